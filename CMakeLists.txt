@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.18)
+project(cyclebench VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Benchmark and stress-test harness for PHP's garbage collectors")
+
+include(cmake/options.cmake)
+
+add_subdirectory(strategies)
+add_subdirectory(workloads)
+add_subdirectory(harness)
+
+if(CYCLEBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -3,6 +3,7 @@ project(cyclebench VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Benchmark and stress-test harness for PHP's garbage collectors")
 
 include(cmake/options.cmake)
+include(cmake/embed.cmake)
 
 add_subdirectory(strategies)
 add_subdirectory(workloads)

@@ -1,0 +1,163 @@
+/* Turns one option's text into its value, or refuses it. */
+#include "harness/cli/options.h"
+#include "harness/cli/quantity.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+void cli_flag(const cli_option *option, char *text) {
+    (void)text;
+    *(bool *)option->target = true;
+}
+
+void cli_text(const cli_option *option, char *text) {
+    if (!*text)
+        cli_fail("--%s needs a value: %s", option->name, option->argument);
+    *(const char **)option->target = text;
+}
+
+static uint64_t most_of(const cli_option *option) {
+    return option->most ? option->most : QUANTITY_MAX;
+}
+
+static char *describe_range(const cli_option *option, figure_text (*format)(uint64_t)) {
+    if (!option->most)
+        return text_printf("of at least %s", format(option->least).text);
+    return text_printf("from %s to %s", format(option->least).text, format(option->most).text);
+}
+
+void cli_count(const cli_option *option, char *text) {
+    uint64_t *count = option->target;
+    if (!parse_count(text, count) || *count < option->least || *count > most_of(option))
+        cli_fail("--%s: '%s' is not valid; give a whole number %s, written like 5, 500 or 10k",
+                 option->name, text, describe_range(option, format_count_option));
+}
+
+void cli_size(const cli_option *option, char *text) {
+    uint64_t *bytes = option->target;
+    if (!parse_size(text, bytes) || *bytes < option->least || *bytes > most_of(option))
+        cli_fail("--%s: '%s' is not valid; give a size %s, written like 4096, 64K, 128M or 2G",
+                 option->name, text, describe_range(option, format_size_option));
+}
+
+void cli_seconds(const cli_option *option, char *text) {
+    double *seconds = option->target;
+    if (!parse_seconds(text, seconds) || *seconds <= 0)
+        cli_fail("--%s: '%s' is not valid; give a time above 0, written like 500us, 5ms, 2s or 5m",
+                 option->name, text);
+}
+
+void cli_choice(const cli_option *option, char *text) {
+    uint64_t position = 0;
+    for (const char *word = option->argument; *word && *word != ','; position++) {
+        size_t length = strcspn(word, "|,");
+        if (length == strlen(text) && strncasecmp(word, text, length) == 0) {
+            *(uint64_t *)option->target = position;
+            return;
+        }
+        word += length + (word[length] == '|');
+    }
+    cli_fail("--%s: unknown value '%s'; choose from %.*s", option->name, text,
+             (int)strcspn(option->argument, ","), option->argument);
+}
+
+void cli_strategy(const cli_option *option, char *text) {
+    const cb_strategy *strategy = cb_strategy_named(text);
+    if (!strategy) {
+        char *choices = NULL;
+        for (size_t i = 0; i < cb_strategy_count(); i++)
+            text_join(&choices, ", ", cb_strategy_at(i)->name);
+        cli_fail("unknown strategy '%s'; choose from %s", text, choices);
+    }
+    *(const cb_strategy **)option->target = strategy;
+}
+
+/* The next item of a comma-separated list, without the spaces around it; NULL after the last. */
+static char *next_item(char **rest) {
+    char *item = strsep(rest, ",");
+    if (!item)
+        return NULL;
+    item += strspn(item, " ");
+    for (size_t length = strlen(item); length > 0 && isspace((unsigned char)item[length - 1]);)
+        item[--length] = '\0';
+    return item;
+}
+
+/* The place for a value that was found at `position`, or at the end if it was not. */
+static size_t claim(const cli_option *option, size_t position, size_t *count) {
+    if (position == CLI_LIST_LIMIT)
+        cli_fail("--%s takes at most %d values", option->name, CLI_LIST_LIMIT);
+    if (position == *count)
+        ++*count;
+    return position;
+}
+
+static void read_numbers(const cli_option *option, char *text, cli_reader *read) {
+    cli_numbers *list = option->target;
+    uint64_t number = 0;
+    cli_option single = *option;
+    single.target = &number;
+    for (char *item; (item = next_item(&text));) {
+        read(&single, item);
+        size_t at = 0;
+        while (at < list->count && list->items[at] != number)
+            at++;
+        list->items[claim(option, at, &list->count)] = number;
+    }
+}
+
+void cli_count_list(const cli_option *option, char *text) { read_numbers(option, text, cli_count); }
+
+void cli_size_list(const cli_option *option, char *text) { read_numbers(option, text, cli_size); }
+
+void cli_choice_list(const cli_option *option, char *text) {
+    read_numbers(option, text, cli_choice);
+}
+
+void cli_text_list(const cli_option *option, char *text) {
+    cli_names *list = option->target;
+    size_t at = 0;
+    while (at < list->count && strcmp(list->items[at], text) != 0)
+        at++;
+    list->items[claim(option, at, &list->count)] = text;
+}
+
+void cli_name_list(const cli_option *option, char *text) {
+    if (access(text, F_OK) == 0)
+        cli_text_list(option, text);
+    else
+        for (char *item; (item = next_item(&text));)
+            cli_text_list(option, item);
+}
+
+static void add_strategy(const cli_option *option, const cb_strategy *strategy) {
+    cli_strategies *list = option->target;
+    size_t at = 0;
+    while (at < list->count && list->items[at] != strategy)
+        at++;
+    list->items[claim(option, at, &list->count)] = strategy;
+}
+
+static void add_every_strategy(const cli_option *option) {
+    for (size_t i = 0; i < cb_strategy_count(); i++)
+        add_strategy(option, cb_strategy_at(i));
+}
+
+void cli_strategy_list(const cli_option *option, char *text) {
+    for (char *item; (item = next_item(&text));) {
+        const cb_strategy *strategy = NULL;
+        if (strcasecmp(item, "all") == 0) {
+            add_every_strategy(option);
+        } else {
+            cli_strategy(&(cli_option){.target = &strategy}, item);
+            add_strategy(option, strategy);
+        }
+    }
+}
+
+void cli_default_strategies(cli_strategies *list) {
+    if (list->count == 0)
+        add_every_strategy(&(cli_option){.name = "strategy", .target = list});
+}

@@ -1,0 +1,40 @@
+/*
+ * The results file (docs/results-format.md), held as a jansson document.
+ *
+ * The reader checks the type of every name that it knows, so code that is given a document or an
+ * entry need only allow for a figure being missing. Unknown names pass through.
+ */
+#ifndef CYCLEBENCH_HARNESS_RESULTS_RESULTS_H
+#define CYCLEBENCH_HARNESS_RESULTS_RESULTS_H
+
+#include <jansson.h>
+#include <stdbool.h>
+
+#define RESULTS_FORMAT 1
+#define RESULTS_SIZE_LIMIT ((size_t)256 << 20)
+
+/* A new reference; or NULL and a one-line `*problem` that begins with the file's name, which the
+ * caller frees. */
+json_t *results_read(const char *path, char **problem);
+json_t *results_parse(const char *name, const char *bytes, size_t length, char **problem);
+
+/* NaN for a figure that is null or absent. `entry` may be any object, or NULL. */
+double entry_number(const json_t *entry, const char *name);
+
+/* "" for a text that is null or absent. */
+const char *entry_text(const json_t *entry, const char *name);
+
+bool entry_is_ok(const json_t *entry);
+
+/* The 95% interval of a timed figure. False if it has none, as after a single repeat. */
+bool entry_interval(const json_t *entry, const char *name, double *low, double *high);
+
+/* Whether `a`'s figure is below `b`'s with no overlap of their intervals. */
+bool entry_clearly_below(const json_t *a, const json_t *b, const char *name);
+
+/* New strings. "php82" or "real 8.2.37"; and the entry's GC settings other than its root buffer,
+ * such as "gc off, every 100 jobs", or "" if all are defaults. */
+char *entry_engine(const json_t *entry);
+char *entry_policy(const json_t *entry);
+
+#endif

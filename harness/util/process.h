@@ -1,0 +1,60 @@
+/*
+ * Running a function or a program in a child process, with no shell, and waiting for it.
+ *
+ * The child leads its own process group, so Ctrl-C reaches only the parent, and the group is
+ * killed when the wait ends or the parent dies.
+ */
+#ifndef CYCLEBENCH_HARNESS_UTIL_PROCESS_H
+#define CYCLEBENCH_HARNESS_UTIL_PROCESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The descriptor on which a child may write a report, apart from what it prints. */
+#define PROCESS_REPORT_FD 3
+
+/* Of each stream, this much is kept; the rest is read and dropped. */
+#define PROCESS_CAPTURE_LIMIT ((size_t)16 << 20)
+
+typedef struct process_spec {
+    const char *const *argv;        /* a program, looked up in PATH; ends in NULL */
+    int (*function)(void *context); /* run instead if `argv` is NULL; returns the exit status */
+    void *context;
+    const char *input; /* standard input; NULL is empty */
+    size_t input_length;
+    const char *folder;             /* to work in; or NULL */
+    const char *const *environment; /* NAME=VALUE to add; ends in NULL; or NULL */
+    bool discard_output;            /* standard output goes nowhere */
+    double timeout;                 /* seconds; 0 is none */
+    void (*tick)(void *context);    /* called a few times a second while waiting; or NULL */
+} process_spec;
+
+typedef enum process_ending {
+    PROCESS_EXITED,    /* `code` is the exit status */
+    PROCESS_SIGNALLED, /* `code` is the signal */
+    PROCESS_TIMED_OUT,
+    PROCESS_INTERRUPTED, /* see process_catch_interrupts() */
+    PROCESS_NOT_STARTED  /* `code` is an errno */
+} process_ending;
+
+typedef struct process_stream {
+    char *bytes; /* never NULL; followed by a NUL */
+    size_t length;
+} process_stream;
+
+typedef struct process_result {
+    process_ending ending;
+    int code;
+    process_stream output, errors, report;
+    uint64_t peak_rss_bytes;
+} process_result;
+
+process_result process_run(const process_spec *spec);
+void process_result_free(process_result *result);
+
+/* From now on SIGINT, SIGTERM and SIGHUP end the current and every later wait, not the program. */
+void process_catch_interrupts(void);
+bool process_interrupted(void);
+
+#endif

@@ -6,8 +6,12 @@
 # clang-tidy reads the compile commands of $BUILD (default build/), which is configured with the
 # tests on if it has none. `clang-format -i FILE` mends the layout.
 set -euo pipefail
+# shellcheck source=common.sh
+source "$(dirname "$(realpath "$0")")/common.sh"
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+case ${1-} in
+-h | --help) usage && exit ;;
+esac
 build=${BUILD:-$root/build}
 (($# > 0)) || set -- "$root"/{strategies,workloads,harness,tests,scripts,.ci}
 
@@ -23,8 +27,7 @@ while IFS= read -r file; do
 done <<<"$files"
 
 tidy() {
-    [[ -f $build/compile_commands.json ]] ||
-        cmake -S "$root" -B "$build" -DCYCLEBENCH_TESTS=ON >/dev/null
+    [[ -f $build/compile_commands.json ]] || configure "$build" -DCYCLEBENCH_TESTS=ON
     printf '%s\0' "$@" | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }

@@ -1,0 +1,50 @@
+/*
+ * The operations that each value model writes for itself, declared under the names that the
+ * including file's OPERATION() gives them, and the vtable that they make with the shared ones.
+ */
+void OPERATION(set)(cb_heap *heap, cb_value variable, cb_value value);
+void OPERATION(assign)(cb_heap *heap, const cb_place *place, cb_value value);
+void OPERATION(bind)(cb_heap *heap, const cb_place *target, const cb_place *source);
+void OPERATION(unset)(cb_heap *heap, const cb_place *place);
+cb_value OPERATION(fetch)(cb_heap *heap, cb_value temp, const cb_place *place, bool quiet);
+cb_value OPERATION(scalar)(cb_heap *heap, cb_value value);
+void OPERATION(release)(cb_heap *heap, cb_value value);
+cb_value OPERATION(new_string)(cb_heap *heap, cb_value temp, const char *bytes, size_t length,
+                               size_t times);
+cb_value OPERATION(new_array)(cb_heap *heap, cb_value temp, size_t capacity);
+cb_value OPERATION(new_object)(cb_heap *heap, cb_value temp, uint32_t class_id);
+cb_value OPERATION(new_closure)(cb_heap *heap, cb_value temp, const cb_closure_spec *spec);
+cb_value OPERATION(new_resource)(cb_heap *heap, cb_value temp);
+cb_value OPERATION(clone)(cb_heap *heap, cb_value temp, cb_value object);
+void OPERATION(extend_string)(cb_heap *heap, const cb_place *place, const char *bytes,
+                              size_t length);
+cb_value OPERATION(pop)(cb_heap *heap, cb_value temp, const cb_place *place, bool shift);
+void OPERATION(begin_loop)(cb_heap *heap, cb_value temp, const cb_place *subject,
+                           bool by_reference);
+bool OPERATION(next)(cb_heap *heap, const cb_place *target, cb_value *key);
+void OPERATION(end_loop)(cb_heap *heap);
+void OPERATION(enter)(cb_heap *heap, const cb_call *call);
+cb_value OPERATION(leave)(cb_heap *heap, cb_value temp, cb_value result);
+void OPERATION(begin_request)(cb_heap *heap);
+void OPERATION(end_request)(cb_heap *heap);
+void OPERATION(peek)(cb_heap *heap, const cb_place *place, cb_view *view);
+bool OPERATION(child)(cb_heap *heap, const cb_view *parent, cb_cursor *cursor, cb_view *key,
+                      cb_view *value);
+void OPERATION(describe)(cb_heap *heap, cb_node node, cb_node_info *info);
+void OPERATION(each_edge)(cb_heap *heap, cb_node node, cb_node_visitor *visit, void *context);
+void OPERATION(each_root)(cb_heap *heap, cb_node_visitor *visit, void *context);
+
+#ifndef CB_VTABLE
+#define CB_VTABLE(p)                                                                               \
+    {                                                                                              \
+        .set = p##set, .assign = p##assign, .bind = p##bind, .unset = p##unset, .fetch = p##fetch, \
+        .scalar = p##scalar, .release = p##release, .new_string = p##new_string,                   \
+        .new_array = p##new_array, .new_object = p##new_object, .new_closure = p##new_closure,     \
+        .new_resource = p##new_resource, .clone = p##clone, .extend_string = p##extend_string,     \
+        .pop = p##pop, .begin_loop = p##begin_loop, .next = p##next, .end_loop = p##end_loop,      \
+        .enter = p##enter, .leave = p##leave, .collect = cb_collect, .enable_gc = cb_enable_gc,    \
+        .status = cb_get_status, .begin_request = p##begin_request, .end_request = p##end_request, \
+        .peek = p##peek, .child = p##child, .describe = p##describe, .each_edge = p##each_edge,    \
+        .each_root = p##each_root, .each_buffered = cb_each_buffered                               \
+    }
+#endif

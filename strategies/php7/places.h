@@ -1,0 +1,81 @@
+/*
+ * Finding the slot that a place names. A slot found here is valid until the next change to the
+ * heap. Nothing here runs a destructor or the collector.
+ */
+#ifndef CYCLEBENCH_PHP7_PLACES_H
+#define CYCLEBENCH_PHP7_PLACES_H
+
+#include "php7/arrays.h"
+
+cb_key p7_key_slow(cb_core *core, const cb_step *step, cb_reading reading);
+uint32_t p7_declared_slow(cb_core *core, cb_class *class, const cb_step *step, cb_reading reading);
+cb_slot *p7_read_slow(cb_core *core, cb_slot *container, const cb_step *step, cb_reading reading,
+                      cb_slot *scratch);
+cb_slot *p7_write_slow(cb_core *core, cb_slot *container, const cb_step *step);
+/* Takes the value out of a place, separating the arrays on the way. Undefined if there is none. */
+cb_slot p7_extract(cb_core *core, const cb_place *place);
+
+CB_INLINE cb_key p7_key(cb_core *core, const cb_step *step, cb_reading reading) {
+    return step->key.kind == CB_KIND_INT && step->kind == CB_STEP_ELEMENT
+               ? cb_integer_key(step->key.integer)
+               : p7_key_slow(core, step, reading);
+}
+
+/* The declared property that a step names, or NULL. Literal names are cached in the class. */
+CB_INLINE cb_slot *p7_declared(cb_core *core, p7_object *object, const cb_step *step,
+                               cb_reading reading) {
+    cb_class *class = object->class;
+    p7_cache_entry entry = class->cache[step->key.index & class->cache_mask];
+    if (CB_UNLIKELY(step->key.kind != CB_KIND_LITERAL || entry.literal != step->key.index)) {
+        entry.slot = p7_declared_slow(core, class, step, reading);
+    }
+    return entry.slot == P7_NO_SLOT ? NULL : &object->slots[entry.slot];
+}
+
+/* The slot at a place, or NULL if it is missing. A byte of a string is left in `scratch`. */
+CB_INLINE cb_slot *p7_read(cb_core *core, const cb_place *place, cb_reading reading,
+                           cb_slot *scratch) {
+    cb_slot *slot = cb_slot_of(core, place->base);
+    if (CB_UNLIKELY(slot->type == CB_UNDEFINED)) {
+        if (reading == CB_READ_LOUDLY) {
+            cb_warn_undefined_variable(core, place->base);
+        }
+        slot = NULL;
+    }
+    for (size_t i = 0; i < place->depth; i++) {
+        const cb_step *step = &place->steps[i];
+        cb_slot *container = slot ? p7_inner(slot) : NULL;
+        if (container && step->kind == CB_STEP_PROPERTY && container->type == P7_OBJECT) {
+            slot = p7_declared(core, container->object, step, reading);
+        } else if (container && step->kind == CB_STEP_ELEMENT && container->type == P7_ARRAY &&
+                   step->key.kind == CB_KIND_INT) {
+            slot = p7_find(container->array, cb_integer_key(step->key.integer));
+        } else {
+            slot = NULL;
+        }
+        if (!slot || slot->type == CB_UNDEFINED) {
+            slot = p7_read_slow(core, container, step, reading, scratch);
+        }
+    }
+    return slot;
+}
+
+/* The slot at a place, made if need be, in arrays that are no longer shared. */
+CB_INLINE cb_slot *p7_write(cb_core *core, const cb_place *place) {
+    cb_slot *slot = cb_slot_of(core, place->base);
+    for (size_t i = 0; i < place->depth; i++) {
+        const cb_step *step = &place->steps[i];
+        cb_slot *container = p7_inner(slot);
+        if (step->kind == CB_STEP_PROPERTY && container->type == P7_OBJECT) {
+            slot = p7_declared(core, container->object, step, CB_READ_QUIETLY);
+        } else if (step->kind == CB_STEP_APPEND && container->type == P7_ARRAY) {
+            slot = p7_append(core, p7_writable(core, container));
+        } else {
+            slot = NULL;
+        }
+        slot = slot ? slot : p7_write_slow(core, container, step);
+    }
+    return slot;
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* The PHP 7 value model, and the few rules in which its versions differ. */
+#ifndef CYCLEBENCH_PHP7_RULES_H
+#define CYCLEBENCH_PHP7_RULES_H
+
+#include "core/parts.h"
+
+typedef struct p7_rules {
+    uint32_t packed_element_size;
+    uint32_t hash_element_size; /* a bucket and its share of the index */
+    uint32_t reference_size;
+    uint32_t closure_size;
+    uint32_t resource_size; /* with the memory stream behind it */
+    /* Array literals are shared, not copied; [] and strings of up to one byte are constants. */
+    bool shares_constants;
+    bool counts_scalars;             /* a run's result includes uncounted values held in garbage */
+    bool traces_strings;             /* a run visits and counts strings and resources */
+    bool continues_negative_key;     /* after the first key -5, the next is -4 rather than 0 */
+    bool empty_array_starts_at_zero; /* but not in an array that began as [] */
+    bool unwinds_on_exit;            /* open frames are released before the globals */
+    bool releases_globals;           /* value by value, before the request's heap is discarded */
+} p7_rules;
+
+extern const cb_model p7_model;
+
+#endif

@@ -1,0 +1,44 @@
+/* Trial deletion over the PHP 7 layout: which edges a run follows, and what garbage counts for. */
+#include "core/trail.h"
+#include "php7/operations.h"
+
+CB_INLINE void each_child(cb_trail *trail, cb_block *block, cb_child_visitor *visit) {
+    uint32_t traced = p7_heap_of(trail->core)->traced;
+    p7_edges edges = p7_edges_of(block);
+    for (const cb_slot *slot = edges.first; slot != edges.end; slot += edges.stride) {
+        if (slot->type & traced) {
+            visit(trail, slot->block);
+        }
+    }
+    if (edges.table) {
+        visit(trail, &edges.table->head);
+    }
+}
+
+static uint64_t uncounted_values(cb_block *block) {
+    uint64_t total = 0;
+    p7_edges edges = p7_edges_of(block);
+    for (const cb_slot *slot = edges.first; slot != edges.end; slot += edges.stride) {
+        total += slot->type != CB_UNDEFINED && !(slot->type & P7_COUNTED);
+    }
+    return total;
+}
+
+CB_INLINE uint64_t weight(const cb_core *core, cb_block *block) {
+    if (cb_kind_of(block) == CB_BLOCK_REFERENCE) {
+        return 0;
+    }
+    uint64_t own = cb_kind_of(block) != CB_BLOCK_TABLE;
+    return own + (p7_rules_of(core)->counts_scalars ? uncounted_values(block) : 0);
+}
+
+CB_INLINE bool is_container(const cb_block *block) { return cb_kind_of(block) >= CB_BLOCK_ARRAY; }
+
+CB_INLINE cb_block *link_target(const cb_block *block) {
+    const p7_reference *reference = (const p7_reference *)block;
+    bool is_link = cb_kind_of(block) == CB_BLOCK_REFERENCE && (reference->value.type & P7_LINKS);
+    return is_link ? reference->value.block : NULL;
+}
+
+#define TRACER p7_tracer
+#include "core/trial_phases.h"

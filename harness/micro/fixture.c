@@ -1,0 +1,31 @@
+/* Makes the heap that fixture.h describes, and turns a fault in it into a failed benchmark. */
+#include "harness/micro/fixture.h"
+
+static const cb_literal_spec literals[] = {CB_STRING_LITERAL("next"), CB_STRING_LITERAL("first")};
+static const cb_class_spec classes[] = {CLASS("Node", PUBLIC(NEXT), PUBLIC(FIRST))};
+static const cb_program program = {LITERALS(literals), CLASSES(classes), GLOBALS(GLOBAL_COUNT)};
+
+typedef struct run {
+    const micro_benchmark *benchmark;
+    micro_state *state;
+} run;
+
+static void run_request(cb_heap *heap, void *context) {
+    const run *self = context;
+    heap->ops->begin_request(heap);
+    self->benchmark->body(heap, self->state);
+}
+
+void micro_run_case(micro_state *state, const void *context) {
+    const micro_case *self = context;
+    const cb_config config = {.root_buffer = 2 * LARGEST_GRAPH, .gc_off = true};
+    cb_heap *heap = cb_heap_create(self->strategy, &program, &config);
+    if (!heap) {
+        micro_fail(state, "out of memory");
+        return;
+    }
+    if (cb_guard(heap, run_request, &(run){self->benchmark, state}) != CB_OK) {
+        micro_fail(state, cb_fault_message(heap));
+    }
+    cb_heap_destroy(heap);
+}

@@ -1,0 +1,200 @@
+/* The options of `cyclebench stress`, and its tables and failure reports. */
+#include "harness/stress/command.h"
+
+#include "harness/cli/options.h"
+#include "harness/stress/php.h"
+#include "harness/stress/shapes.h"
+#include "harness/stress/shrink.h"
+#include "harness/stress/trial.h"
+#include "harness/util/file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#define DEFAULT_OPERATIONS 1000000
+#define DEFAULT_SIZE 10000000
+
+typedef struct stress_options {
+    cli_strategies strategies;
+    stress_plan plan;
+    bool shapes;
+    uint64_t size;
+    const char *output;
+} stress_options;
+
+static void read_options(stress_options *chosen, int argc, char **argv) {
+    stress_plan *plan = &chosen->plan;
+    const cli_option options[] = {
+        {"strategy", 's', "A,B", "strategies to test (default all)", cli_strategy_list,
+         &chosen->strategies, .least = 0},
+        {"seed", 0, "N", "the first episode's seed (default 1)", cli_count, &plan->seed,
+         .most = UINT64_MAX},
+        {"ops", 0, "N", "operations on each strategy, in whole episodes (default 1M)", cli_count,
+         &plan->operations, .least = 1},
+        {"root-buffer", 0, "N", "roots held before a run (default: 1 to 10k, by episode)",
+         cli_count, &plan->root_buffer, 1, CB_MAX_ROOT_BUFFER},
+        {"slice", 0, "N", "edges in an incremental collector's slice (default: by episode)",
+         cli_count, &plan->slice, 1, UINT32_MAX},
+        {"fail-alloc", 0, NULL, "fail each allocation of each episode in turn", cli_flag,
+         &plan->fail_alloc, .least = 0},
+        {"output", 'o', "FILE", "also write the first failure's PHP script here", cli_text,
+         &chosen->output, .least = 0},
+        {"shapes", 0, NULL, "try the extreme shapes instead of random operations", cli_flag,
+         &chosen->shapes, .least = 0},
+        {"size", 0, "N", "nodes in each shape (default 10M, which needs up to 6 GiB)", cli_count,
+         &chosen->size, 1000, 1000000000},
+        {0}};
+    cli_parse(&(cli_command){"[OPTION...]",
+                             "Drive seeded random operations through each strategy, and check them "
+                             "against an oracle.\nA failure is shrunk to a short PHP script.",
+                             options, 0},
+              argc, argv);
+    if (chosen->shapes && (plan->fail_alloc || plan->operations || plan->root_buffer ||
+                           plan->slice || chosen->output)) {
+        cli_fail("--shapes makes no random operations; it takes only --strategy and --size");
+    }
+    if (chosen->size && !chosen->shapes) {
+        cli_fail("--size is the size of the shapes; add --shapes, or use --ops");
+    }
+    if (chosen->output && !file_can_write(chosen->output)) {
+        cli_fail("cannot write %s: %s", chosen->output, strerror(errno));
+    }
+    cli_default_strategies(&chosen->strategies);
+    plan->operations = plan->operations ? plan->operations : DEFAULT_OPERATIONS;
+    chosen->size = chosen->size ? chosen->size : DEFAULT_SIZE;
+}
+
+static void print_setting(const char *option, uint64_t value) {
+    if (value) {
+        printf(" --%s %" PRIu64, option, value);
+    }
+}
+
+static void print_script(const stress_case *trace, const char **output) {
+    const stress_setup *setup = &trace->setup;
+    char *script = stress_php(trace);
+    printf("  script: cyclebench exec -s %s", setup->strategy->name);
+    print_setting("root-buffer",
+                  setup->root_buffer == CB_DEFAULT_ROOT_BUFFER ? 0 : setup->root_buffer);
+    print_setting("slice", setup->slice);
+    print_setting("memory-limit", setup->memory_limit);
+    printf(" %s\n\n%s\n", *output ? *output : "FILE.php", script);
+    if (*output && !file_write_whole(*output, script, strlen(script))) {
+        cli_say("cannot write %s: %s", *output, strerror(errno));
+    }
+    *output = NULL;
+    free(script);
+}
+
+static void report_failure(stress_options *chosen, stress_record *record) {
+    const stress_plan *plan = &chosen->plan;
+    const stress_setup *setup = &record->trace.setup;
+    printf("\n%s fails at seed %" PRIu64 ": %s: %s\n", plan->strategy->name, setup->seed,
+           stress_check_name(record->finding.check), record->finding.message);
+    printf("  replay: cyclebench stress -s %s --seed %" PRIu64 " --ops 1%s", plan->strategy->name,
+           setup->seed, plan->fail_alloc ? " --fail-alloc" : "");
+    print_setting("root-buffer", plan->root_buffer);
+    print_setting("slice", plan->slice);
+    printf("\n");
+    fflush(stdout);
+    if (stress_shrink(record)) {
+        printf("  shrunk: %s: %s", stress_check_name(record->finding.check),
+               record->finding.message);
+    } else {
+        printf("  not shrunk: it does not recur in a new process");
+    }
+    if (setup->failing_allocation) {
+        printf(", when allocation %" PRIu64 " fails", setup->failing_allocation);
+    }
+    printf("\n");
+    print_script(&record->trace, &chosen->output);
+}
+
+#define TOTALS_ROW "%-9s %-6s %13s %10s %11s %11s %13s %13s\n"
+
+static void print_totals(const stress_plan *plan, const stress_record *record) {
+    const stress_totals *totals = &record->totals;
+    uint64_t seventh = plan->fail_alloc ? totals->failed_allocations : totals->sweeps;
+    uint64_t eighth = plan->fail_alloc ? totals->failed_in_collector : totals->allowed_leaks;
+    printf(TOTALS_ROW, plan->strategy->name, record->finding.check ? "FAILED" : "ok",
+           format_count((double)totals->operations).text,
+           format_count((double)totals->episodes).text, format_count((double)totals->pauses).text,
+           format_count((double)totals->destructors).text, format_count((double)seventh).text,
+           format_count((double)eighth).text);
+}
+
+static bool run_episodes(stress_options *chosen) {
+    stress_plan *plan = &chosen->plan;
+    stress_record *record = stress_share(sizeof *record);
+    bool passed = true;
+    printf(TOTALS_ROW, "strategy", "result", "operations", "episodes", "pauses", "destructors",
+           plan->fail_alloc ? "failed allocs" : "leak checks",
+           plan->fail_alloc ? "in collector" : "known leaks");
+    for (size_t i = 0; i < chosen->strategies.count; i++) {
+        fflush(stdout);
+        plan->strategy = chosen->strategies.items[i];
+        char *errors = stress_explore(plan, record);
+        fputs(errors, stderr);
+        free(errors);
+        print_totals(plan, record);
+        if (record->finding.check != STRESS_PASSED) {
+            report_failure(chosen, record);
+            passed = false;
+        }
+    }
+    stress_unshare(record, sizeof *record);
+    return passed;
+}
+
+static void print_growth(figure_text whole, double growth) {
+    printf(" %10s ", whole.text);
+    growth > 0 ? printf("%5.1fx", growth) : printf("%6s", "-");
+}
+
+/* Below a tenth of a millisecond, a ratio of times is noise. */
+static void print_time(double whole, double tenth) {
+    print_growth(format_seconds(whole), tenth > 1e-4 ? whole / tenth : 0);
+}
+
+static bool run_shape(const cb_strategy *strategy, stress_shape shape, uint64_t size) {
+    stress_shape_result result = stress_try_shape(strategy, shape, size);
+    const stress_shape_cost *whole = &result.whole;
+    printf("%-9s %-7s %13s", strategy->name, stress_shape_name(shape),
+           format_count((double)whole->size).text);
+    if (result.finding.check != STRESS_PASSED) {
+        printf("  FAILED %s: %s\n  replay: cyclebench stress -s %s --shapes --size %" PRIu64 "\n",
+               stress_check_name(result.finding.check), result.finding.message, strategy->name,
+               size);
+        return false;
+    }
+    print_time(whole->live_seconds, result.tenth.live_seconds);
+    print_time(whole->dead_seconds, result.tenth.dead_seconds);
+    print_growth(format_bytes((double)whole->bytes),
+                 (double)whole->bytes / (double)result.tenth.bytes);
+    printf("  ok\n");
+    return true;
+}
+
+static bool run_shapes(const stress_options *chosen) {
+    bool passed = true;
+    printf("Each cost is followed by its ratio to the cost at a tenth of the size.\n"
+           "%-9s %-7s %13s %17s %17s %17s  %s\n",
+           "strategy", "shape", "size", "collect, live", "drop and collect", "peak memory",
+           "result");
+    for (size_t i = 0; i < chosen->strategies.count; i++) {
+        for (stress_shape shape = STRESS_SHAPE_LIST; shape < STRESS_SHAPE_COUNT; shape++) {
+            fflush(stdout);
+            passed &= run_shape(chosen->strategies.items[i], shape, chosen->size);
+        }
+    }
+    return passed;
+}
+
+int stress_command(int argc, char **argv) {
+    stress_options chosen = {.plan.seed = 1};
+    read_options(&chosen, argc, argv);
+    bool passed = chosen.shapes ? run_shapes(&chosen) : run_episodes(&chosen);
+    return passed ? STATUS_DONE : STATUS_FAILED;
+}

@@ -1,0 +1,37 @@
+/*
+ * Running stress work in a child process, so that a crash or a hang is a finding like any other.
+ * The child writes to a record that the parent shares.
+ */
+#ifndef CYCLEBENCH_HARNESS_STRESS_TRIAL_H
+#define CYCLEBENCH_HARNESS_STRESS_TRIAL_H
+
+#include "harness/stress/episode.h"
+
+/* What the user has asked for. A root buffer or slice of 0 is chosen by each episode. */
+typedef struct stress_plan {
+    const cb_strategy *strategy;
+    uint64_t seed;
+    uint64_t operations;
+    uint64_t root_buffer;
+    uint64_t slice;
+    bool fail_alloc;
+} stress_plan;
+
+/* Zeroed memory that later children share. */
+void *stress_share(size_t size);
+void stress_unshare(void *block, size_t size);
+
+/*
+ * Runs `body` in a child, and fills in `finding`, which is shared, if that dies without doing so.
+ * Returns what it wrote to standard error, such as a sanitizer's report; the caller frees it.
+ */
+char *stress_isolate(stress_finding *finding, void (*body)(void *context), void *context);
+/* In the child: it has hung if it uses this much more processor time. */
+void stress_allow_seconds(double seconds);
+
+/* Whole episodes until the plan's operations are done, or one fails. Returns as above. */
+char *stress_explore(const stress_plan *plan, stress_record *record);
+/* One case again. With a failing allocation, each is failed in turn. */
+void stress_replay(const stress_case *script, stress_record *record);
+
+#endif

@@ -272,6 +272,9 @@ void shadow_begin_loop(shadow *model, const stress_statement *statement) {
     shadow_loop loop = {.by_reference = statement->by_reference};
     if (loop.by_reference) {
         loop.subject.box = shadow_reference(model, &statement->subject);
+        if (model->php5 && loop.subject.box && loop.subject.box->ward.loops > 0) {
+            shadow_refuse(model); /* it would make references under a loop that may see them */
+        }
     } else {
         loop.subject.value = shadow_copy(model, slot);
         loop.subject.box = model->php5 ? slot->box : NULL;

@@ -236,6 +236,9 @@ void shadow_enter(shadow *model, const stress_statement *call, shadow_outcome *o
         shadow_slot *home =
             i < stress_parameter_count(call) ? &frame->variables[i].slot : &frame->held[i];
         *home = evaluate(model, call, i, outcome);
+        if (model->php5) { /* its argument stack holds each until the call ends */
+            frame->held[i] = *home;
+        }
     }
     SHADOW_SET(model, model->depth, model->depth + 1);
 }

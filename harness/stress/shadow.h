@@ -99,7 +99,7 @@ typedef struct shadow_loop {
 typedef struct shadow_frame {
     shadow_variable variables[STRESS_GLOBALS];
     shadow_variable this;
-    shadow_slot held[STRESS_MAX_OPERANDS + 1]; /* surplus arguments, and the closure */
+    shadow_slot held[STRESS_MAX_OPERANDS + 1]; /* arguments, and the closure */
     shadow_loop loops[STRESS_MAX_LOOPS];
     uint32_t loop_count;
 } shadow_frame;

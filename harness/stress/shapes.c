@@ -102,7 +102,12 @@ static uint64_t measure(cb_heap *heap, stress_shape shape) {
     return size;
 }
 
-static double processor_seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
+/* The process's own clock only ticks coarsely while a timer is set on it. */
+static double processor_seconds(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
 
 /* Gives the head a holder and takes it away, which makes it a root. */
 static void disturb_head(cb_heap *heap) {

@@ -55,5 +55,17 @@ char *entry_policy(const json_t *entry) {
             text_append(&policy, "%s%s%s%s", *policy ? ", " : "", rules[i].before,
                         rules[i].format((uint64_t)amount).text, rules[i].after);
     }
+    if (json_is_false(json_object_get(entry, "recorders")))
+        text_append(&policy, "%srecorders off", *policy ? ", " : "");
     return policy;
+}
+
+char *entry_parameters(const json_t *parameters) {
+    char *text = text_printf("%s", "");
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)parameters, name, value) {
+        text_append(&text, "%s%s=%.0f", *text ? " " : "", name, json_number_value(value));
+    }
+    return text;
 }

@@ -94,7 +94,7 @@ static const field machine_fields[] = {
 
 static const field entry_fields[] = {
     {"strategy workload status", &text, true},
-    {"version php_binary gc message", &text, false},
+    {"version php_binary gc message assessment", &text, false},
     {"hypothetical recorders", &truth, false},
     {"parameters", &parameters, false},
     {"jobs root_buffer collect_every collect_roots collect_growth request_jobs memory_limit "
@@ -134,7 +134,7 @@ static char *check_fields(const json_t *holder, const char *place, const field *
 }
 
 static char *check_named_entries(const json_t *holder) {
-    static const char *const names[] = {"default", "recommended", "nearest_miss",
+    static const char *const names[] = {"default", "recommended", "best_rule", "nearest_miss",
                                         "best_root_buffer"};
     char *fault = NULL;
     for (size_t i = 0; !fault && i < COUNT_OF(names); i++) {

@@ -37,4 +37,7 @@ bool entry_clearly_below(const json_t *a, const json_t *b, const char *name);
 char *entry_engine(const json_t *entry);
 char *entry_policy(const json_t *entry);
 
+/* An entry's `parameters` object as a new string: "rows=100 bytes=24". */
+char *entry_parameters(const json_t *parameters);
+
 #endif

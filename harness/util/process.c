@@ -131,6 +131,18 @@ static bool read_streams(child *process, int milliseconds) {
     return true;
 }
 
+static void pass_on_report(const process_spec *spec, process_stream *report) {
+    if (!spec->report_line)
+        return;
+    char *line = report->bytes;
+    for (char *end; (end = strchr(line, '\n')); line = end + 1) {
+        *end = '\0';
+        spec->report_line(spec->context, line);
+    }
+    report->length -= (size_t)(line - report->bytes);
+    memmove(report->bytes, line, report->length + 1);
+}
+
 static bool has_ended(const child *process) {
     siginfo_t info = {0};
     return waitid(P_PID, (id_t)process->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
@@ -145,10 +157,10 @@ static process_ending watch(const process_spec *spec, child *process) {
             return PROCESS_INTERRUPTED;
         if (left <= 0)
             return PROCESS_TIMED_OUT;
-        bool arrived =
-            read_streams(process, left < TICK_MILLISECONDS ? (int)left + 1 : TICK_MILLISECONDS);
-        if (!arrived && spec->tick)
-            spec->tick(spec->context);
+        read_streams(process, left < TICK_MILLISECONDS ? (int)left + 1 : TICK_MILLISECONDS);
+        pass_on_report(spec, &process->streams[REPORT]);
+        if (spec->tick)
+            spec->tick();
     }
     return PROCESS_EXITED;
 }
@@ -176,6 +188,7 @@ process_result process_run(const process_spec *spec) {
     if (process.id > 0) {
         result.ending = watch(spec, &process);
         reap(&process, &result);
+        pass_on_report(spec, &process.streams[REPORT]);
     }
     for (size_t i = 0; i < PIPE_COUNT; i++)
         if (process.from[i].fd >= 0)

@@ -27,7 +27,9 @@ typedef struct process_spec {
     const char *const *environment; /* NAME=VALUE to add; ends in NULL; or NULL */
     bool discard_output;            /* standard output goes nowhere */
     double timeout;                 /* seconds; 0 is none */
-    void (*tick)(void *context);    /* called a few times a second while waiting; or NULL */
+    void (*tick)(void);             /* called at least five times a second while waiting; or NULL */
+    /* If set, takes each line of the report as it arrives, and the result keeps none. */
+    void (*report_line)(void *context, const char *line);
 } process_spec;
 
 typedef enum process_ending {

@@ -1,0 +1,118 @@
+/* The top level of a results file, and its ways out. */
+#include "harness/results/document.h"
+
+#include "harness/cli/quantity.h"
+#include "harness/util/file.h"
+#include "harness/util/process.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+/* Twelve digits hold a nanosecond of a quarter of an hour. */
+#define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(12))
+
+static bool same_file(const char *one, const char *other) {
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+void results_check_output(const results_output *output, const cli_names *inputs) {
+    if (!output->path)
+        return;
+    if (!file_can_write(output->path))
+        cli_fail("-o: cannot write '%s': %s", output->path, strerror(errno));
+    for (size_t i = 0; i < inputs->count; i++)
+        if (same_file(output->path, inputs->items[i]))
+            cli_fail("-o: '%s' is the script to be measured; name another file", output->path);
+}
+
+json_t *results_number(double value) {
+    if (!isfinite(value))
+        return json_null();
+    if (value == floor(value) && fabs(value) <= (double)QUANTITY_MAX)
+        return json_integer((json_int_t)value);
+    return json_real(value);
+}
+
+static json_t *string_of(const char *text) {
+    json_t *string = json_string(text);
+    if (string)
+        return string;
+    char *ascii = must(strdup(text));
+    for (char *byte = ascii; *byte; byte++)
+        if ((unsigned char)*byte > 127)
+            *byte = '?';
+    string = json_string(ascii);
+    free(ascii);
+    return string;
+}
+
+json_t *results_text(const char *text) { return *text ? string_of(text) : json_null(); }
+
+json_t *results_create(int argc, char **argv) {
+    json_t *command = json_pack("[s]", "cyclebench");
+    for (int i = 0; i < argc; i++)
+        json_array_append_new(command, string_of(argv[i]));
+    char date[32];
+    time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    return must(json_pack("{si ss ss so so sb s[]}", "format", RESULTS_FORMAT, "cyclebench",
+                          CYCLEBENCH_VERSION, "date", date, "machine", results_machine(), "command",
+                          command, "interrupted", process_interrupted(), "results"));
+}
+
+/* As jansson indents, but a list of plain values stays on one line: series are long. */
+static void dump(const json_t *value, int indent, FILE *out) {
+    bool is_object = json_object_size(value) > 0;
+    if (!is_object && !json_is_object(json_array_get(value, 0))) {
+        json_dumpf(value, out, DUMP_FLAGS);
+        return;
+    }
+    fputc(is_object ? '{' : '[', out);
+    void *member = json_object_iter((json_t *)value);
+    for (size_t i = 0; member || i < json_array_size(value); i++) {
+        fprintf(out, "%s\n%*s", i ? "," : "", indent + 2, "");
+        if (is_object)
+            fprintf(out, "\"%s\": ", json_object_iter_key(member));
+        dump(is_object ? json_object_iter_value(member) : json_array_get(value, i), indent + 2,
+             out);
+        member = json_object_iter_next((json_t *)value, member);
+    }
+    fprintf(out, "\n%*s%c", indent, "", is_object ? '}' : ']');
+}
+
+static void print_json(const json_t *document, FILE *out) {
+    dump(document, 0, out);
+    fputc('\n', out);
+}
+
+static bool write_file(const json_t *document, const char *path) {
+    char *text = NULL;
+    size_t length = 0;
+    FILE *memory = must(open_memstream(&text, &length));
+    print_json(document, memory);
+    bool written = fclose(memory) == 0 && file_write_whole(path, text, length);
+    if (!written)
+        cli_say("-o: cannot write '%s': %s", path, strerror(errno));
+    free(text);
+    return written;
+}
+
+int results_publish(const json_t *document, const results_output *output,
+                    void (*print_table)(const json_t *document, FILE *out)) {
+    const json_t *entries = json_object_get(document, "results");
+    /* With nothing measured, an earlier file is worth more than an empty one. */
+    bool written =
+        !output->path || json_array_size(entries) == 0 || write_file(document, output->path);
+    if (output->format == FORMAT_JSON)
+        print_json(document, stdout);
+    else if (output->format == FORMAT_CSV)
+        results_print_csv(entries, stdout);
+    else
+        print_table(document, stdout);
+    return process_interrupted() ? STATUS_INTERRUPTED : written ? STATUS_DONE : STATUS_FAILED;
+}

@@ -1,0 +1,48 @@
+/* A cell: one engine, one workload and one set of settings. It is all that a measurement needs. */
+#ifndef CYCLEBENCH_HARNESS_RUN_CELL_H
+#define CYCLEBENCH_HARNESS_RUN_CELL_H
+
+#include "harness/run/subject.h"
+
+#define DEFAULT_MEMORY_LIMIT (UINT64_C(2) << 30)
+
+/* A PHP binary that has answered real_php_open(). */
+typedef struct real_php {
+    const char *path;
+    char version[32];
+    uint32_t version_id;
+    uint64_t root_buffer; /* as compiled */
+} real_php;
+
+/* Who collects, and when. A rule of 0 is not in use; rules that are due together collect once. */
+typedef struct policy {
+    bool gc_off;
+    uint64_t every;  /* jobs */
+    uint64_t roots;  /* in the buffer */
+    uint64_t growth; /* bytes since the last collection, or since set-up */
+} policy;
+
+typedef struct cell {
+    const subject *subject;
+    const cb_strategy *strategy; /* NULL for real PHP */
+    const real_php *php;
+    uint64_t root_buffer;
+    policy policy;
+    uint64_t request_jobs; /* 0 is one request */
+    uint64_t memory_limit;
+    uint64_t slice;
+    uint64_t jobs;   /* 0 is the workload's own number, or no bound if there is a `duration` */
+    double duration; /* the jobs stop after this many seconds; 0 is no bound */
+    double timeout;
+    bool recorders_off;
+    bool probe; /* real PHP may collect in order to find its reachable bytes */
+} cell;
+
+/* The most jobs that a measurement makes. */
+static inline uint64_t cell_job_bound(const cell *settings) {
+    if (settings->jobs)
+        return settings->jobs;
+    return settings->duration > 0 ? INT64_MAX : settings->subject->default_jobs;
+}
+
+#endif

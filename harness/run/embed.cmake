@@ -1,0 +1,1 @@
+cyclebench_embed(cyclebench_harness php_driver ${CMAKE_CURRENT_LIST_DIR}/driver.php)

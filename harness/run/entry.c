@@ -1,0 +1,180 @@
+/* Writes a trial as an entry of the results file: docs/results-format.md, in the same order. */
+#include "harness/run/trial.h"
+
+#include "harness/results/document.h"
+#include "harness/util/clock.h"
+
+#include <math.h>
+
+static const char *const outcome_names[] = {[OUTCOME_OK] = "ok",
+                                            [OUTCOME_OUT_OF_MEMORY] = "out-of-memory",
+                                            [OUTCOME_TIMEOUT] = "timeout",
+                                            [OUTCOME_CRASHED] = "crashed",
+                                            [OUTCOME_ERROR] = "error"};
+
+static const char *const figure_names[FIGURE_COUNT] = {[REQUESTS] = "requests",
+                                                       [RUNS] = "runs",
+                                                       [COLLECTED] = "collected",
+                                                       [THRESHOLD] = "threshold",
+                                                       [ROOTS] = "roots",
+                                                       [TOTAL_RUNS] = "total_runs",
+                                                       [TOTAL_COLLECTED] = "total_collected",
+                                                       [POLICY_COLLECTIONS] = "policy_collections",
+                                                       [PEAK_BYTES] = "peak_bytes",
+                                                       [PEAK_REAL_BYTES] = "peak_real_bytes",
+                                                       [COLLECTOR_BYTES] = "collector_bytes",
+                                                       [LIVE_BYTES] = "live_bytes",
+                                                       [GARBAGE_BYTES] = "garbage_bytes",
+                                                       [LEAKED_BYTES] = "leaked_bytes"};
+
+static const char *const timed_names[] = {
+    [WALL_SECONDS] = "wall_seconds",   [JOBS_PER_SECOND] = "jobs_per_second",
+    [GC_SECONDS] = "gc_seconds",       [PAUSE_P50] = "pause_p50_seconds",
+    [PAUSE_P99] = "pause_p99_seconds", [PAUSE_MAX] = "pause_max_seconds",
+    [JOB_P50] = "job_p50_seconds",     [JOB_P99] = "job_p99_seconds",
+    [JOB_MAX] = "job_max_seconds"};
+
+static void set_number(json_t *entry, const char *name, double value) {
+    json_object_set_new(entry, name, results_number(value));
+}
+
+/* An option's 0 means that it is not in use. */
+static void set_option(json_t *entry, const char *name, uint64_t value) {
+    set_number(entry, name, value ? (double)value : (double)NAN);
+}
+
+static json_t *parameters_of(const subject *chosen) {
+    json_t *parameters = json_object();
+    for (size_t i = 0; chosen->generator && i < chosen->generator->parameter_count; i++)
+        set_number(parameters, chosen->generator->parameters[i].name, (double)chosen->values[i]);
+    return parameters;
+}
+
+static uint64_t jobs_of(const trial *one) {
+    const cell *settings = &one->cell;
+    if (!settings->jobs && (settings->duration > 0 || one->found->single_job))
+        return settings->duration > 0 ? one->found->jobs_done : 1;
+    return cell_job_bound(settings);
+}
+
+static void add_cell(json_t *entry, const trial *one) {
+    const cell *settings = &one->cell;
+    const cb_strategy *model = settings->strategy;
+    uint32_t largest = model ? model->traits.largest_root_buffer : 0;
+    json_object_set_new(entry, "strategy", json_string(model ? model->name : "real"));
+    json_object_set_new(entry, "version", results_text(model ? "" : settings->php->version));
+    json_object_set_new(entry, "php_binary", results_text(model ? "" : settings->php->path));
+    json_object_set_new(entry, "workload", results_text(settings->subject->name));
+    json_object_set_new(entry, "parameters", parameters_of(settings->subject));
+    set_number(entry, "jobs", (double)jobs_of(one));
+    set_option(entry, "root_buffer", model ? settings->root_buffer : settings->php->root_buffer);
+    json_object_set_new(entry, "hypothetical",
+                        json_boolean(largest && settings->root_buffer > largest));
+    json_object_set_new(entry, "gc", json_string(settings->policy.gc_off ? "off" : "on"));
+    set_option(entry, "collect_every", settings->policy.every);
+    set_option(entry, "collect_roots", settings->policy.roots);
+    set_option(entry, "collect_growth", settings->policy.growth);
+    set_option(entry, "request_jobs", settings->request_jobs);
+    set_number(entry, "duration_seconds",
+               settings->duration > 0 ? settings->duration : (double)NAN);
+    set_option(entry, "slice", model && model->traits.incremental ? settings->slice : 0);
+    set_option(entry, "memory_limit", settings->memory_limit);
+    json_object_set_new(entry, "recorders", json_boolean(!settings->recorders_off));
+}
+
+static double growth_of(const trial *one) {
+    if (!trial_is_ok(one) || one->cell.recorders_off)
+        return NAN;
+    if (one->cell.strategy && one->found->figures[REQUESTS] > 1)
+        return 0; /* nothing outlives its request */
+    return round(growth_per_job(&one->found->reachable) * 100) / 100;
+}
+
+static void add_counts(json_t *entry, const trial *one) {
+    const measurement *found = one->found;
+    json_object_set_new(entry, "status", json_string(outcome_names[found->outcome]));
+    json_object_set_new(entry, "message", results_text(found->message));
+    set_number(entry, "jobs_done", (double)found->jobs_done);
+    set_number(entry, "repeats", (double)one->repeats);
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        set_number(entry, figure_names[i], found->figures[i]);
+    set_number(entry, "growth_bytes_per_job", growth_of(one));
+    set_number(entry, "resident_bytes", round(trial_estimate(one, RESIDENT_BYTES).median));
+    set_number(entry, "peak_rss_bytes", round(trial_estimate(one, PEAK_RSS_BYTES).median));
+    set_number(entry, "pause_count",
+               found->pauses_known ? (double)found->pause_times.count : (double)NAN);
+    set_option(entry, "jobs_per_timing", one->cell.recorders_off ? 0 : found->jobs_per_timing);
+}
+
+static void add_timed(json_t *entry, const trial *one) {
+    json_t *samples = json_object(), *intervals = json_object();
+    for (sampled which = 0; which < COUNT_OF(timed_names); which++) {
+        const char *name = timed_names[which];
+        estimate figure_of_all = trial_estimate(one, which);
+        set_number(entry, name, figure_of_all.median);
+        if (isnan(figure_of_all.median))
+            continue;
+        json_t *list = json_array();
+        for (size_t i = 0; i < one->repeats; i++)
+            json_array_append_new(list, results_number(one->samples[i].of[which]));
+        json_object_set_new(samples, name, list);
+        json_object_set_new(intervals, name,
+                            isnan(figure_of_all.low)
+                                ? json_null()
+                                : json_pack("[oo]", results_number(figure_of_all.low),
+                                            results_number(figure_of_all.high)));
+    }
+    json_object_set_new(entry, "samples", samples);
+    json_object_set_new(entry, "intervals", intervals);
+}
+
+static void append(json_t *columns, const char *name, double value) {
+    json_array_append_new(json_object_get(columns, name), results_number(value));
+}
+
+static json_t *columns_of(const point *points, size_t count, const char *time_name,
+                          const char *value_name, double value_unit) {
+    json_t *columns = json_pack("{s[]s[]s[]}", "job", time_name, value_name);
+    for (size_t i = 0; i < count; i++) {
+        append(columns, "job", (double)points[i].job);
+        append(columns, time_name, to_seconds(points[i].at));
+        append(columns, value_name, (double)points[i].value / value_unit);
+    }
+    return columns;
+}
+
+static json_t *bins_of(const histogram *durations) {
+    json_t *columns = json_pack("{s[]s[]}", "seconds", "count");
+    for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++) {
+        if (durations->bins[bin] > 0) {
+            append(columns, "seconds", to_seconds(histogram_value(durations, bin)));
+            append(columns, "count", (double)durations->bins[bin]);
+        }
+    }
+    return columns;
+}
+
+static void add_series(json_t *entry, const trial *one) {
+    const measurement *found = one->found;
+    point points[SERIES_MOST_POINTS];
+    size_t count = series_outline(&found->timeline, points);
+    json_object_set_new(entry, "timeline",
+                        one->cell.recorders_off ? json_null()
+                                                : columns_of(points, count, "seconds", "bytes", 1));
+    count = series_highs(&found->pauses, points);
+    json_object_set_new(entry, "pauses",
+                        found->pauses_known
+                            ? columns_of(points, count, "at_seconds", "seconds", 1e9)
+                            : json_null());
+    json_object_set_new(entry, "pause_histogram",
+                        found->pauses_known ? bins_of(&found->pause_times) : json_null());
+}
+
+json_t *trial_entry(const trial *one) {
+    json_t *entry = must(json_object());
+    add_cell(entry, one);
+    add_counts(entry, one);
+    add_timed(entry, one);
+    add_series(entry, one);
+    return entry;
+}

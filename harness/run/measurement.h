@@ -1,0 +1,81 @@
+/*
+ * What one process found. It has a fixed size and no pointers, and lives in shared memory outside
+ * every heap: a model's child fills it in place, so what it had reached survives a crash.
+ */
+#ifndef CYCLEBENCH_HARNESS_RUN_MEASUREMENT_H
+#define CYCLEBENCH_HARNESS_RUN_MEASUREMENT_H
+
+#include "harness/run/growth.h"
+#include "harness/run/histogram.h"
+#include "harness/run/series.h"
+#include "harness/util/process.h"
+#include "harness/util/text.h"
+
+typedef enum outcome {
+    OUTCOME_NONE, /* not finished, or interrupted */
+    OUTCOME_OK,
+    OUTCOME_OUT_OF_MEMORY,
+    OUTCOME_TIMEOUT,
+    OUTCOME_CRASHED,
+    OUTCOME_ERROR
+} outcome;
+
+/* Counts and bytes. Each is NaN until it is known. */
+typedef enum figure {
+    REQUESTS,
+    RUNS,
+    COLLECTED,
+    THRESHOLD,
+    ROOTS,
+    TOTAL_RUNS,
+    TOTAL_COLLECTED,
+    POLICY_COLLECTIONS,
+    PEAK_BYTES,
+    PEAK_REAL_BYTES,
+    COLLECTOR_BYTES,
+    LIVE_BYTES,
+    GARBAGE_BYTES,
+    LEAKED_BYTES,
+    FIGURE_COUNT
+} figure;
+
+typedef struct measurement {
+    outcome outcome;
+    char message[512];
+    bool single_job; /* the script has no job() */
+    bool exited;     /* it called exit inside job() */
+    uint64_t jobs_done;
+    double figures[FIGURE_COUNT];
+    double resident_bytes, peak_rss_bytes;
+    double wall_seconds, gc_seconds;
+    bool pauses_known; /* every pause is in `pause_times` */
+    uint64_t jobs_per_timing;
+    uint64_t longest_batch; /* nanoseconds of the slowest jobs that were timed together */
+    histogram job_times, pause_times;
+    series timeline, pauses;
+    growth reachable;
+} measurement;
+
+measurement *measurement_create(void);
+void measurement_free(measurement *found);
+
+void measurement_end(measurement *found, outcome ending, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Gives an outcome to a measurement whose child ended without leaving one. */
+void measurement_end_as_process(measurement *found, const process_result *child, double timeout);
+
+/* The script called exit. That ends a measurement early, and is an error unless `status` is 0 and
+ * set-up was over. */
+void measurement_end_by_exit(measurement *found, int status, bool set_up);
+
+/* Records `count` jobs: all but the last took `batch` nanoseconds together, and the last, which
+ * stands for them all in the percentiles, took `single`. */
+void measurement_add_jobs(measurement *found, uint64_t count, uint64_t batch, uint64_t single);
+void measurement_add_pause(measurement *found, uint64_t began, uint64_t nanoseconds);
+void measurement_add_heap(measurement *found, uint64_t at, uint64_t bytes);
+
+/* Adds to a figure, or raises it, counting an unknown one as 0. */
+void measurement_sum(measurement *found, figure which, double amount);
+void measurement_raise(measurement *found, figure which, double amount);
+
+#endif

@@ -1,0 +1,68 @@
+/* Repeats a cell's measurement and keeps the samples. */
+#include "harness/run/trial.h"
+
+#include "harness/run/engines.h"
+#include "harness/util/clock.h"
+
+#include <math.h>
+
+static sample sample_of(const measurement *found, bool recorded) {
+    sample taken;
+    for (size_t i = 0; i < SAMPLED_COUNT; i++)
+        taken.of[i] = NAN;
+    taken.of[WALL_SECONDS] = found->wall_seconds;
+    taken.of[JOBS_PER_SECOND] = (double)found->jobs_done / found->wall_seconds;
+    taken.of[GC_SECONDS] = found->gc_seconds;
+    taken.of[RESIDENT_BYTES] = found->resident_bytes;
+    taken.of[PEAK_RSS_BYTES] = found->peak_rss_bytes;
+    if (found->pauses_known) {
+        taken.of[PAUSE_P50] = to_seconds(histogram_quantile(&found->pause_times, 0.5));
+        taken.of[PAUSE_P99] = to_seconds(histogram_quantile(&found->pause_times, 0.99));
+        taken.of[PAUSE_MAX] = to_seconds(found->pause_times.most);
+    }
+    if (recorded && found->job_times.count > 0) {
+        taken.of[JOB_P50] = to_seconds(histogram_quantile(&found->job_times, 0.5));
+        taken.of[JOB_P99] = to_seconds(histogram_quantile(&found->job_times, 0.99));
+        taken.of[JOB_MAX] =
+            fmax(to_seconds(found->job_times.most), to_seconds(found->longest_batch));
+    }
+    return taken;
+}
+
+void trial_measure(trial *one) {
+    if ((one->found && !trial_is_ok(one)) || process_interrupted())
+        return;
+    measurement *found = measurement_create();
+    if (one->cell.strategy)
+        model_measure(&one->cell, one->repeats == 0, found);
+    else
+        real_measure(&one->cell, found);
+    if (found->outcome != OUTCOME_NONE) {
+        one->samples = grow_array(one->samples, one->repeats, sizeof *one->samples);
+        one->samples[one->repeats++] = sample_of(found, !one->cell.recorders_off);
+    }
+    bool keep = found->outcome == OUTCOME_OK ? !one->found : found->outcome != OUTCOME_NONE;
+    measurement_free(keep ? one->found : found);
+    if (keep)
+        one->found = found;
+}
+
+void trial_free(trial *one) {
+    measurement_free(one->found);
+    free(one->samples);
+    *one = (trial){.cell = one->cell};
+}
+
+bool trial_is_ok(const trial *one) { return one->found && one->found->outcome == OUTCOME_OK; }
+
+estimate trial_estimate(const trial *one, sampled which) {
+    double *values = allocate_array(one->repeats, sizeof *values);
+    bool known = trial_is_ok(one);
+    for (size_t i = 0; i < one->repeats; i++) {
+        values[i] = one->samples[i].of[which];
+        known = known && isfinite(values[i]);
+    }
+    estimate result = known ? estimate_median(values, one->repeats) : (estimate){NAN, NAN, NAN};
+    free(values);
+    return result;
+}

@@ -1,0 +1,54 @@
+/*
+ * A cell and its repeated measurements. Counts, bytes and series come from the first, and timed
+ * figures from all. A trial that has failed is not measured again.
+ */
+#ifndef CYCLEBENCH_HARNESS_RUN_TRIAL_H
+#define CYCLEBENCH_HARNESS_RUN_TRIAL_H
+
+#include "harness/run/cell.h"
+#include "harness/run/measurement.h"
+#include "harness/run/statistics.h"
+
+#include <jansson.h>
+
+/* What differs from one repeat to the next. */
+typedef enum sampled {
+    WALL_SECONDS,
+    JOBS_PER_SECOND,
+    GC_SECONDS,
+    PAUSE_P50,
+    PAUSE_P99,
+    PAUSE_MAX,
+    JOB_P50,
+    JOB_P99,
+    JOB_MAX,
+    RESIDENT_BYTES,
+    PEAK_RSS_BYTES,
+    SAMPLED_COUNT
+} sampled;
+
+typedef struct sample {
+    double of[SAMPLED_COUNT]; /* NaN where unknown */
+} sample;
+
+/* Start with {.cell = ...}. */
+typedef struct trial {
+    cell cell;
+    measurement *found; /* the first measurement, or the one that failed; NULL before any */
+    size_t repeats;
+    sample *samples;
+} trial;
+
+/* Takes one more measurement, unless the trial has failed. An interrupted one is dropped. */
+void trial_measure(trial *one);
+void trial_free(trial *one);
+
+bool trial_is_ok(const trial *one);
+
+/* All NaN if the trial is not ok, or if any repeat lacks the figure. */
+estimate trial_estimate(const trial *one, sampled which);
+
+/* The entry of a results file for a trial that has a measurement. A new reference. */
+json_t *trial_entry(const trial *one);
+
+#endif

@@ -1,0 +1,172 @@
+/* A tuning as text, from its results file alone: the trade-off, the confirmation, the advice. */
+#include "harness/tune/tuning.h"
+
+#include "harness/results/results.h"
+#include "harness/util/grid.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const titles[] = {"choice", "engine",      "wall",        "speed-up",
+                                     "peak",   "worst pause", "collections", "limits"};
+
+enum { FIRST_FIGURE = 2, LAST_FIGURE = 6 };
+
+typedef struct sheet {
+    grid table;
+    bool bounded_pause; /* some pause is given as the job that holds it */
+} sheet;
+
+static sheet start_sheet(void) {
+    sheet page = {.table.columns = COUNT_OF(titles)};
+    for (size_t i = 0; i < COUNT_OF(titles); i++) {
+        grid_add(&page.table, "%s", titles[i]);
+        page.table.numeric[i] = i >= FIRST_FIGURE && i <= LAST_FIGURE;
+    }
+    return page;
+}
+
+static bool is_real(const json_t *entry) {
+    return strcmp(entry_text(entry, "strategy"), "real") == 0;
+}
+
+static void add_name(grid *table, const json_t *entry) {
+    char *rule = entry_policy(entry);
+    double buffer = entry_number(entry, "root_buffer");
+    if (*rule)
+        grid_add(table, "%s", rule);
+    else if (buffer == CB_DEFAULT_ROOT_BUFFER || is_real(entry))
+        grid_add(table, "DEFAULT");
+    else
+        grid_add(table, "root buffer %s%s", format_count_option((uint64_t)buffer).text,
+                 json_is_true(json_object_get(entry, "hypothetical")) ? " (hypothetical)" : "");
+    free(rule);
+}
+
+static void add_pause(sheet *page, const json_t *entry) {
+    double pause = entry_number(entry, "pause_max_seconds");
+    bool bounded = isnan(pause) && entry_is_ok(entry);
+    page->bounded_pause |= bounded;
+    grid_add(&page->table, "%s%s", bounded ? "< " : "",
+             format_seconds(bounded ? entry_number(entry, "job_max_seconds") : pause).text);
+}
+
+static const char *limits_of(const json_t *entry) {
+    static const char *const words[][2] = {{"fits", "met"},
+                                           {"over-memory", "too much memory"},
+                                           {"over-pause", "too long a pause"},
+                                           {"unbounded", "does not bound garbage"},
+                                           {"unconfirmed", "not confirmed"},
+                                           {"too-slow", "stopped: too slow"}};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcmp(entry_text(entry, "assessment"), words[i][0]) == 0)
+            return words[i][1];
+    return entry_text(entry, "status");
+}
+
+static void add_row(sheet *page, const json_t *entry, const json_t *standard) {
+    if (!json_is_object(entry))
+        return;
+    grid *table = &page->table;
+    char *engine = entry_engine(entry);
+    double wall = entry_number(entry, "wall_seconds");
+    double speed_up = entry_number(standard, "wall_seconds") / wall;
+    add_name(table, entry);
+    grid_add(table, "%s", engine);
+    grid_add(table, "%s", format_seconds(wall).text);
+    if (isnan(speed_up))
+        grid_add(table, "-");
+    else
+        grid_add(table, "%.2fx", speed_up);
+    grid_add(table, "%s", format_bytes(entry_number(entry, "peak_bytes")).text);
+    add_pause(page, entry);
+    grid_add(table, "%s", format_count(entry_number(entry, "total_runs")).text);
+    if (strcmp(entry_text(entry, "status"), "out-of-memory") == 0)
+        grid_add(table, "out of memory at job %s",
+                 format_count(entry_number(entry, "jobs_done")).text);
+    else
+        grid_add(table, "%s", limits_of(entry));
+    free(engine);
+}
+
+/* Real PHP first, then by time, with those that did not finish last. */
+static int in_order(const void *a, const void *b) {
+    const json_t *first = *(const json_t *const *)a, *second = *(const json_t *const *)b;
+    if (is_real(first) != is_real(second))
+        return is_real(first) ? -1 : 1;
+    double one = fmin(entry_number(first, "wall_seconds"), INFINITY);
+    double other = fmin(entry_number(second, "wall_seconds"), INFINITY);
+    return (one > other) - (one < other);
+}
+
+/* The first entry of each engine is its default. */
+static const json_t *default_for(const json_t *entries, const json_t *entry) {
+    size_t i = 0;
+    while (is_real(json_array_get(entries, i)) != is_real(entry))
+        i++;
+    return json_array_get(entries, i);
+}
+
+static void print_sheet(sheet *page, FILE *out) {
+    grid_print(&page->table, out);
+    if (page->bounded_pause)
+        fputs("  < is the longest job, which holds the pause: this PHP cannot time its own runs.\n",
+              out);
+    grid_free(&page->table);
+}
+
+static void print_search(const json_t *document, FILE *out) {
+    const json_t *entries = json_object_get(document, "results"),
+                 *first = json_array_get(entries, 0);
+    size_t count = json_array_size(entries);
+    const json_t *sorted[MOST_CHOICES];
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = json_array_get(entries, i);
+    qsort(sorted, count, sizeof(const json_t *), in_order);
+    sheet page = start_sheet();
+    for (size_t i = 0; i < count; i++)
+        add_row(&page, sorted[i], default_for(entries, sorted[i]));
+    fprintf(out, "Choices tried on %s, %s jobs a run, with a memory limit of %s",
+            entry_text(first, "workload"), format_count(entry_number(first, "jobs")).text,
+            format_bytes(entry_number(first, "memory_limit")).text);
+    double max_pause = entry_number(json_object_get(document, "limits"), "max_pause_seconds");
+    if (max_pause > 0)
+        fprintf(out, " and pauses of at most %s", format_seconds(max_pause).text);
+    fputs(":\n", out);
+    print_sheet(&page, out);
+}
+
+static void print_confirmation(const json_t *document, FILE *out) {
+    const json_t *standard = json_object_get(document, "default");
+    const json_t *rule = json_object_get(document, "best_rule");
+    const json_t *prediction = json_object_get(document, "prediction");
+    if (!json_is_object(rule))
+        return;
+    sheet page = start_sheet();
+    add_row(&page, standard, standard);
+    add_row(&page, rule, standard);
+    bool predicted = json_is_object(prediction) && *entry_text(document, "php");
+    if (predicted) {
+        const json_t *model_standard = json_object_get(prediction, "default");
+        add_row(&page, model_standard, model_standard);
+        add_row(&page, json_object_get(prediction, "recommended"), model_standard);
+    }
+    fprintf(out, "\nThe best rule against the default, medians of %.0f fresh interleaved runs%s:\n",
+            entry_number(rule, "repeats"), predicted ? ", and the model's prediction" : "");
+    page.bounded_pause = false; /* explained above */
+    print_sheet(&page, out);
+}
+
+void tuning_print(const json_t *document, FILE *out) {
+    if (json_array_size(json_object_get(document, "results")) > 0)
+        print_search(document, out);
+    if (!*entry_text(document, "verdict"))
+        return;
+    print_confirmation(document, out);
+    fprintf(out, "\n%s\n\n", entry_text(document, "summary"));
+    if (*entry_text(document, "php"))
+        fprintf(out, "%s\n", entry_text(document, "php"));
+    const json_t *notes = json_object_get(document, "notes");
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        fprintf(out, "- %s\n", json_string_value(json_array_get(notes, i)));
+}

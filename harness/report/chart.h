@@ -1,0 +1,103 @@
+/*
+ * A chart as plain data: a grid of panels, each with bars or with series. It knows neither
+ * results files nor gnuplot. Values are in base units (seconds, bytes), and NaN is missing.
+ */
+#ifndef CYCLEBENCH_HARNESS_REPORT_CHART_H
+#define CYCLEBENCH_HARNESS_REPORT_CHART_H
+
+#include "harness/report/pool.h"
+
+#include <stdbool.h>
+
+typedef enum chart_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES, UNIT_PERCENT } chart_unit;
+
+/* A linear axis starts at zero. SCALE_AUTO is logarithmic if the values lie far apart. */
+typedef enum chart_scale { SCALE_LINEAR, SCALE_LOG, SCALE_AUTO } chart_scale;
+
+typedef struct chart_axis {
+    const char *title; /* the unit is added; a count's title is its unit */
+    chart_unit unit;
+    chart_scale scale;
+    double floor; /* a logarithmic axis draws smaller values here */
+} chart_axis;
+
+/* The values are gnuplot's point types. */
+typedef enum chart_marker {
+    MARKER_NONE,
+    MARKER_CROSS = 2,
+    MARKER_SQUARE = 5,
+    MARKER_HOLLOW = 6,
+    MARKER_DOT = 7,
+    MARKER_TRIANGLE = 9,
+    MARKER_WEDGE = 11,
+    MARKER_DIAMOND = 13,
+    MARKER_PENTAGON = 15
+} chart_marker;
+
+typedef struct chart_point {
+    double x, y;
+    double low, high; /* an interval of y, if low < high */
+    chart_marker marker;
+    const char *label; /* or NULL; left out where there is no room, unless the point is ringed */
+    bool ringed;
+} chart_point;
+
+/* A level is a dashed line across the panel, at the y of its one point. */
+typedef enum chart_line { LINE_NONE, LINE_SOLID, LINE_STEPS, LINE_LEVEL } chart_line;
+
+typedef struct chart_series {
+    uint32_t colour;
+    chart_line line;
+    LIST_OF(chart_point) points;
+} chart_series;
+
+enum { BAR_PARTS = 3 };
+
+typedef struct chart_bar {
+    const char *label, *text; /* before the bar, and after it */
+    uint32_t colour;
+    double ends[BAR_PARTS]; /* where the solid, the pale and the grey part end */
+    double low, high;       /* an interval, if low < high */
+} chart_bar;
+
+typedef struct chart_panel {
+    const char *title;
+    const char *note; /* a line under the title, or NULL */
+    chart_axis x, y;  /* bars lie along x */
+    LIST_OF(chart_series) series;
+    LIST_OF(chart_bar) bars;
+} chart_panel;
+
+typedef struct chart_key {
+    const char *label;
+    uint32_t colour;
+    chart_marker marker;
+} chart_key;
+
+typedef struct chart {
+    const char *name; /* of its files; never users' text */
+    const char *title;
+    const char *caption; /* how to read it */
+    size_t columns;      /* at most */
+    LIST_OF(chart_panel) panels;
+    LIST_OF(chart_key) legend;
+} chart;
+
+typedef LIST_OF(chart) chart_list;
+
+enum { COLOUR_INK = 0x222222, COLOUR_NOTE = 0x666666, COLOUR_GREY = 0xD0D0D0 };
+
+/* The same for a name in every chart. `real` is black. */
+uint32_t strategy_colour(const char *name);
+uint32_t bar_part_colour(uint32_t colour, size_t part);
+
+/* Adds a key to the legend, unless its label is there. */
+void chart_add_key(chart *to, const char *label, uint32_t colour, chart_marker marker);
+
+/* Adds a bar to the last panel, or to a continuation of it if that is full. */
+void chart_add_bar(chart *to, chart_bar bar);
+
+/* Adds a chart that has panels. A large one becomes several: NAME, NAME-2 and so on. */
+void chart_publish(chart_list *list, const chart *whole);
+
+#endif

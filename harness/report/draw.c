@@ -1,0 +1,158 @@
+/* A chart's page: its heading, its legend and the grid of panels, inside the script's frame. */
+#include "harness/report/draw.h"
+
+#include "embedded/report_files.h"
+#include "harness/report/escape.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MARGIN = 14, PANEL_HEADING = 40, TITLE_CHARACTER_WIDTH = 8, KEY_GAP = 30, MOST_KEY = 40 };
+enum { LONG_BAR_LABEL = 14 };
+
+double text_width(const char *text) { return (double)character_count(text) * CHARACTER_WIDTH; }
+
+static const char *screen(const canvas *on, double x, double y) {
+    return pooled_printf("screen %.5f, %.5f", x / CHART_WIDTH, 1 - y / on->height);
+}
+
+void draw_text(canvas *on, double x, double y, const char *text, uint32_t colour,
+               const char *style) {
+    fprintf(on->commands, "set label %s at %s front textcolor rgb '#%06x' %s\n",
+            gnuplot_string(text), screen(on, x, y), colour, style);
+}
+
+void draw_marker(canvas *on, double x, double y, chart_marker marker, double size,
+                 uint32_t colour) {
+    fprintf(on->commands, "set label '' at %s front point pt %d ps %g lw 1.4 lc rgb '#%06x'\n",
+            screen(on, x, y), (int)marker, size, colour);
+}
+
+void draw_axis(canvas *on, char name, const axis *fitted, box frame) {
+    fprintf(on->commands, "set %crange [%.9g:%.9g]\n", name, fitted->low, fitted->high);
+    if (fitted->logarithmic)
+        fprintf(on->commands, "set logscale %c\n", name);
+    fprintf(on->commands, "set %ctics nomirror out scale 0.4,0 (", name);
+    FOR_EACH (tick, fitted->ticks)
+        fprintf(on->commands, "%s'%s' %.9g", tick == fitted->ticks.items ? "" : ", ", tick->label,
+                tick->value);
+    fputs(")\n", on->commands);
+    double widest = 0;
+    FOR_EACH (tick, fitted->ticks)
+        widest = fmax(widest, text_width(tick->label));
+    if (name == 'x')
+        draw_text(on, (frame.left + frame.right) / 2, frame.bottom + 38, fitted->title, COLOUR_INK,
+                  "center");
+    else
+        draw_text(on, frame.left - widest - 26, (frame.top + frame.bottom) / 2, fitted->title,
+                  COLOUR_INK, "center rotate by 90");
+}
+
+void draw_frame(canvas *on, box frame) {
+    fprintf(on->commands,
+            "set lmargin at screen %.5f; set rmargin at screen %.5f\n"
+            "set tmargin at screen %.5f; set bmargin at screen %.5f\n",
+            frame.left / CHART_WIDTH, frame.right / CHART_WIDTH, 1 - frame.top / on->height,
+            1 - frame.bottom / on->height);
+}
+
+/* The heading's parts return where they end, and only measure if there is no canvas. */
+static double draw_caption(canvas *on, const char *text, double y) {
+    const size_t line_length = (CHART_WIDTH - 2 * MARGIN) / CHARACTER_WIDTH;
+    while (*text) {
+        const char *end = strlen(text) > line_length ? memrchr(text, ' ', line_length) : NULL;
+        size_t length = end ? (size_t)(end - text) : strlen(text);
+        if (on)
+            draw_text(on, MARGIN, y, pooled_printf("%.*s", (int)length, text), COLOUR_NOTE, "");
+        text += length + (end != NULL);
+        y += LINE_HEIGHT;
+    }
+    return y;
+}
+
+static double draw_legend(canvas *on, const chart *drawn, double y) {
+    double x = MARGIN;
+    FOR_EACH (key, drawn->legend) {
+        const char *label = shortened(key->label, MOST_KEY);
+        if (x + KEY_GAP + text_width(label) > CHART_WIDTH) {
+            x = MARGIN;
+            y += LINE_HEIGHT;
+        }
+        if (on) {
+            draw_marker(on, x + 6, y, key->marker, 1.1, key->colour);
+            draw_text(on, x + 16, y, label, COLOUR_INK, "");
+        }
+        x += KEY_GAP + text_width(label);
+    }
+    return drawn->legend.count > 0 ? y + LINE_HEIGHT : y - 6;
+}
+
+static double draw_heading(canvas *on, const chart *drawn) {
+    if (on)
+        draw_text(on, MARGIN, 22, drawn->title, COLOUR_INK, "font heading");
+    return draw_legend(on, drawn, draw_caption(on, drawn->caption, 46) + 6);
+}
+
+/* Four panels make a square, and bars with long labels need the width. */
+static size_t column_count(const chart *drawn) {
+    size_t columns = drawn->panels.count == 4 ? 2 : drawn->columns;
+    FOR_EACH (panel, drawn->panels)
+        FOR_EACH (bar, panel->bars)
+            if (character_count(bar->label) > LONG_BAR_LABEL && columns > 2)
+                columns = 2;
+    return columns < drawn->panels.count ? columns : drawn->panels.count;
+}
+
+static double panel_height(const chart_panel *panel, size_t columns) {
+    double series_height = columns == 1 ? 440 : columns == 2 ? 330 : 240;
+    return PANEL_HEADING + (panel->bars.count > 0 ? bars_height(panel) : series_height);
+}
+
+static void draw_panel(canvas *on, const chart_panel *panel, box area) {
+    size_t width = (size_t)(area.right - area.left);
+    fputs("\nunset logscale\n", on->commands);
+    draw_text(on, area.left, area.top + (panel->note ? 12 : 24),
+              shortened(panel->title, width / TITLE_CHARACTER_WIDTH), COLOUR_INK,
+              "font subheading");
+    if (panel->note)
+        draw_text(on, area.left, area.top + 28, shortened(panel->note, width / CHARACTER_WIDTH + 4),
+                  COLOUR_NOTE, "font small");
+    area.top += PANEL_HEADING;
+    (panel->bars.count > 0 ? draw_bars : draw_series)(on, panel, area);
+    fputs("unset label; unset arrow; unset object\n", on->commands);
+}
+
+static double draw_page(canvas *on, const chart *drawn) {
+    size_t columns = column_count(drawn);
+    double top = draw_heading(on, drawn), bottom = top;
+    for (size_t i = 0; i < drawn->panels.count; i++) {
+        double width = (double)(CHART_WIDTH - MARGIN) / (double)columns;
+        double left = MARGIN + (double)(i % columns) * width;
+        if (i % columns == 0)
+            top = bottom;
+        box area = {left, top, left + width - MARGIN,
+                    top + panel_height(&drawn->panels.items[i], columns)};
+        if (on)
+            draw_panel(on, &drawn->panels.items[i], area);
+        bottom = fmax(bottom, area.bottom);
+    }
+    return ceil(bottom / 2) * 2 + 4;
+}
+
+void draw_chart(FILE *script, const chart *drawn) {
+    char *commands = NULL;
+    size_t length = 0;
+    canvas on = {.data = script,
+                 .commands = must(open_memstream(&commands, &length)),
+                 .height = draw_page(NULL, drawn)};
+    fprintf(script, "# Written by cyclebench. `gnuplot %s.gp` draws it again.\n", drawn->name);
+    fprintf(script, "name = '%s'; width = %d; height = %.0f\n\n%s\n", drawn->name, CHART_WIDTH,
+            on.height, report_files_named("style.gp")->bytes);
+    draw_page(&on, drawn);
+    fclose(on.commands);
+    fprintf(script,
+            "\ndo for [format in 'svg png'] {\neval terminal(format)\n"
+            "set output name.'.'.format\nset multiplot\n%sunset multiplot\nunset output\n}\n",
+            commands);
+    free(commands);
+}

@@ -1,0 +1,75 @@
+/* A panel of horizontal bars, each between its label and its figure. */
+#include "harness/report/draw.h"
+
+#include "harness/report/escape.h"
+
+#include <math.h>
+
+enum { ROW_HEIGHT = 19, AXIS_HEIGHT = 52, TEXT_GAP = 6, TICK_SPACING = 40 };
+
+double bars_height(const chart_panel *panel) {
+    return (double)panel->bars.count * ROW_HEIGHT + AXIS_HEIGHT;
+}
+
+static double bar_end(const chart_bar *bar) {
+    double end = fmax(0, bar->high);
+    for (size_t part = 0; part < BAR_PARTS; part++)
+        end = fmax(end, bar->ends[part]);
+    return end;
+}
+
+/* The share of the axis to leave free, so that each bar's text fits after it. */
+static double spare_share(const chart_panel *panel, double most, double width) {
+    double spare = 0.03;
+    FOR_EACH (bar, panel->bars) {
+        double room = 1 - (text_width(bar->text) + TEXT_GAP) / width;
+        if (bar_end(bar) > 0)
+            spare = fmax(spare, 1 - room * most / bar_end(bar));
+    }
+    return fmin(spare, 0.7);
+}
+
+static void draw_bar(canvas *on, const chart_bar *bar, double row) {
+    double start = 0;
+    for (size_t part = 0; part < BAR_PARTS; part++) {
+        if (!(bar->ends[part] > start))
+            continue;
+        fprintf(
+            on->commands,
+            "set object rect from %.9g, %g to %.9g, %g front fc rgb '#%06x' fs solid noborder\n",
+            start, row - 0.36, bar->ends[part], row + 0.36, bar_part_colour(bar->colour, part));
+        start = bar->ends[part];
+    }
+    if (bar->low < bar->high)
+        fprintf(on->commands,
+                "set arrow from %.9g, %g to %.9g, %g front heads size screen 0.003,90 fixed "
+                "lc rgb '#%06x'\n",
+                bar->low, row, bar->high, row, bar->colour == COLOUR_INK ? 0x999999U : COLOUR_INK);
+}
+
+void draw_bars(canvas *on, const chart_panel *panel, box area) {
+    size_t longest_label = (size_t)((area.right - area.left) * 0.55 / CHARACTER_WIDTH);
+    double label_width = 0;
+    axis_extent extent = {0};
+    FOR_EACH (bar, panel->bars) {
+        label_width = fmax(label_width, text_width(shortened(bar->label, longest_label)));
+        axis_include(&extent, bar_end(bar));
+    }
+    box frame = {area.left + label_width + 2 * TEXT_GAP, area.top, area.right - TEXT_GAP,
+                 area.bottom - AXIS_HEIGHT};
+    double width = frame.right - frame.left;
+    axis x = axis_fit(&panel->x, extent, (size_t)fmin(width / TICK_SPACING, 9),
+                      spare_share(panel, extent.most, width));
+    draw_frame(on, frame);
+    draw_axis(on, 'x', &x, frame);
+    fprintf(on->commands, "set yrange [%zu:0]; unset ytics\n", panel->bars.count);
+    FOR_EACH (bar, panel->bars) {
+        double row = (double)(bar - panel->bars.items) + 0.5, y = frame.top + row * ROW_HEIGHT;
+        draw_bar(on, bar, row);
+        draw_text(on, frame.left - TEXT_GAP, y, shortened(bar->label, longest_label), COLOUR_INK,
+                  "right");
+        draw_text(on, frame.left + axis_position(&x, bar_end(bar)) * width + TEXT_GAP, y, bar->text,
+                  COLOUR_INK, "font small");
+    }
+    fputs("plot -1 lw 0\n", on->commands);
+}

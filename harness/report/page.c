@@ -1,0 +1,157 @@
+/* Every text from a results file reaches the page through element() or html_text(). */
+#include "harness/report/page.h"
+
+#include "embedded/report_files.h"
+#include "harness/report/escape.h"
+#include "harness/report/findings.h"
+#include "harness/results/table.h"
+
+#include <string.h>
+
+/* `tag` may carry attributes. */
+static void element(FILE *out, const char *tag, const char *text) {
+    fprintf(out, "<%s>%s</%.*s>", tag, html_text(text), (int)strcspn(tag, " "), tag);
+}
+
+static void write_head(FILE *out, const study *merged) {
+    text_list titles = {0};
+    FOR_EACH (group, merged->groups)
+        LIST_ADD(titles, group->title);
+    fprintf(out,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+            "<title>cyclebench: %s</title>\n<style>\n%s</style>\n</head>\n<body>\n"
+            "<h1>cyclebench report</h1>\n<nav><a href=\"#findings\">Findings</a> "
+            "<a href=\"#table\">Table</a> <a href=\"#plots\">Plots</a> "
+            "<a href=\"#machine\">Machine and command</a></nav>\n",
+            html_text(listed(titles)), report_files_named("page.css")->bytes);
+    FOR_EACH (warning, merged->warnings)
+        element(out, "p class=\"warning\"", pooled_printf("Warning: %s.", *warning));
+}
+
+static void write_findings(FILE *out, const study *merged) {
+    fputs("\n<h2 id=\"findings\">Findings</h2>\n<div class=\"findings\">\n", out);
+    FOR_EACH (group, merged->groups) {
+        fputs(group->tuning ? "<section class=\"wide\">" : "<section>", out);
+        element(out, "h3", group->title);
+        fputs("<ul>\n", out);
+        text_list sentences = findings_of(group);
+        FOR_EACH (sentence, sentences)
+            fprintf(out, "<li>%s</li>\n", html_text(*sentence));
+        fputs("</ul>", out);
+        if (*entry_text(group->tuning, "php"))
+            element(out, "pre", entry_text(group->tuning, "php"));
+        fputs("</section>\n", out);
+    }
+    fputs("</div>\n", out);
+}
+
+/* `tags` and their heading take the place of the first column, the workload's name. */
+static void write_table(FILE *out, cell_list cells, const char *heading, text_list tags) {
+    json_t *entries = must(json_array());
+    FOR_EACH (cell, cells)
+        json_array_append(entries, (json_t *)(*cell)->entry);
+    results_table table = results_table_make(entries);
+    fputs("<div class=\"scroll\" tabindex=\"0\"><table>\n", out);
+    for (size_t row = 0; row < table.rows; row++) {
+        const char *tag = row ? "td" : "th", *numeric_tag = pooled_printf("%s class=\"n\"", tag);
+        bool opens = row > 1 && strcmp(tags.items[row - 1], tags.items[row - 2]) != 0;
+        fputs(opens ? "<tr class=\"opens\">" : "<tr>", out);
+        element(out, tag, row ? tags.items[row - 1] : heading);
+        for (size_t column = 1; column < table.columns; column++)
+            element(out, table.numeric[column] ? numeric_tag : tag,
+                    table.cells[row * table.columns + column]);
+        fputs("</tr>\n", out);
+    }
+    fputs("</table></div>\n", out);
+    if (*table.notes)
+        element(out, "p class=\"notes\"", table.notes);
+    results_table_free(&table);
+    json_decref(entries);
+}
+
+/* The choices that the tuner picked come first. */
+static void write_tuning_table(FILE *out, const study_group *group) {
+    cell_list cells = {0};
+    text_list roles = {0};
+    for (int picked = 1; picked >= 0; picked--) {
+        FOR_EACH (cell, group->cells) {
+            if ((cell->role != NULL) == picked) {
+                LIST_ADD(cells, cell);
+                LIST_ADD(roles, cell->role ? cell->role : "");
+            }
+        }
+    }
+    element(out, "h3", group->title);
+    write_table(out, cells, "choice", roles);
+}
+
+static void write_tables(FILE *out, const study *merged) {
+    fputs("<h2 id=\"table\">Table</h2>\n", out);
+    cell_list cells = {0};
+    text_list titles = {0};
+    FOR_EACH (group, merged->groups) {
+        if (group->tuning)
+            continue;
+        FOR_EACH (cell, group->cells) {
+            LIST_ADD(cells, cell);
+            LIST_ADD(titles, group->title);
+        }
+    }
+    if (cells.count > 0)
+        write_table(out, cells, "workload", titles);
+    FOR_EACH (group, merged->groups)
+        if (group->tuning)
+            write_tuning_table(out, group);
+}
+
+/* As an image, an SVG can run no script, and its ids cannot clash with another's. */
+static void write_pictures(FILE *out, picture_list pictures) {
+    fputs("\n<h2 id=\"plots\">Plots</h2>\n", out);
+    FOR_EACH (picture, pictures) {
+        fprintf(out,
+                "<figure id=\"%s\" class=\"scroll\" tabindex=\"0\"><img alt=\"%s. %s\" "
+                "src=\"data:image/svg+xml;base64,",
+                picture->name, html_text(picture->title), html_text(picture->caption));
+        write_base64(out, picture->svg, strlen(picture->svg));
+        fputs("\"></figure>\n", out);
+    }
+}
+
+static void write_fact(FILE *out, const char *name, const char *value) {
+    if (*value && strcmp(value, "-") != 0)
+        fprintf(out, "<dt>%s</dt><dd>%s</dd>\n", name, html_text(value));
+}
+
+static void write_source(FILE *out, const study_source *source) {
+    const json_t *words = json_object_get(source->document, "command");
+    const json_t *machine = json_object_get(source->document, "machine");
+    char *command = text_printf("%s", "");
+    for (size_t i = 0; i < json_array_size(words); i++)
+        text_join(&command, i ? " " : "", shell_word(json_string_value(json_array_get(words, i))));
+    element(out, "h3", source->name);
+    element(out, "pre", pooled(command));
+    fputs("<dl>\n", out);
+    write_fact(out, "Measured", entry_text(source->document, "date"));
+    write_fact(out, "cyclebench", entry_text(source->document, "cyclebench"));
+    write_fact(out, "Processor", entry_text(machine, "cpu"));
+    write_fact(out, "Cores", format_count(entry_number(machine, "cores")).text);
+    write_fact(out, "Memory", format_bytes(entry_number(machine, "memory_bytes")).text);
+    write_fact(out, "System", entry_text(machine, "os"));
+    write_fact(out, "Kernel", entry_text(machine, "kernel"));
+    write_fact(out, "Architecture", entry_text(machine, "architecture"));
+    write_fact(out, "Compiler", entry_text(machine, "compiler"));
+    write_fact(out, "Allocator", entry_text(machine, "allocator"));
+    fputs("</dl>\n", out);
+}
+
+void page_write(FILE *out, const study *merged, picture_list pictures) {
+    write_head(out, merged);
+    write_findings(out, merged);
+    write_tables(out, merged);
+    write_pictures(out, pictures);
+    fputs("<h2 id=\"machine\">Machine and command</h2>\n", out);
+    FOR_EACH (source, merged->sources)
+        write_source(out, source);
+    fputs("</body>\n</html>\n", out);
+}

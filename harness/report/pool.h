@@ -1,0 +1,36 @@
+/*
+ * The memory of one report. Its labels and lists are shared freely between the findings, the
+ * plots and the page, so none has an owner: all last until pool_release().
+ */
+#ifndef CYCLEBENCH_HARNESS_REPORT_POOL_H
+#define CYCLEBENCH_HARNESS_REPORT_POOL_H
+
+#include "harness/util/text.h"
+
+/* Takes over a block from malloc, or NULL, and returns it. */
+void *pooled(void *block);
+char *pooled_printf(const char *format, ...) PRINTF_LIKE(1, 2);
+void pool_release(void);
+
+/* A list in the pool; all zeroes is empty. Adding may move the items. */
+#define LIST_OF(type)                                                                              \
+    struct {                                                                                       \
+        __typeof__(type) *items;                                                                   \
+        size_t count;                                                                              \
+    }
+
+/* The item must not be computed from the list. */
+#define LIST_ADD(list, ...)                                                                        \
+    ((list).items = pool_grow((list).items, (list).count, sizeof *(list).items),                   \
+     (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
+#define LIST_LAST(list) (&(list).items[(list).count - 1])
+
+#define FOR_EACH(item, list)                                                                       \
+    for (__typeof__(*(list).items) *(item) = (list).items;                                         \
+         (item) && (item) < (list).items + (list).count; (item)++)
+
+void *pool_grow(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
+typedef LIST_OF(const char *) text_list;
+
+#endif

@@ -1,0 +1,198 @@
+/* The command. Every file is read and checked, and gnuplot is found, before anything is written. */
+#include "harness/report/report.h"
+
+#include "harness/cli/options.h"
+#include "harness/report/draw.h"
+#include "harness/report/page.h"
+#include "harness/report/plots.h"
+#include "harness/util/file.h"
+#include "harness/util/process.h"
+
+#include <errno.h>
+#include <string.h>
+
+#define PAGE_NAME "index.html"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+enum { GNUPLOT_SECONDS = 120, MOST_FILES = 256, MOST_TOOL_ROWS = 50000 };
+
+typedef struct request {
+    const char *folder;
+    bool plots_only;
+    source_list results, tools;
+} request;
+
+/* The file's own name, or its path if another of the files has the same name. */
+static const char *source_name(cli_words paths, size_t position) {
+    const char *path = paths.items[position], *name = basename(path);
+    for (size_t i = 0; i < paths.count; i++)
+        if (i != position && strcmp(basename(paths.items[i]), basename(path)) == 0)
+            name = path;
+    json_t *as_utf8 = json_string(name);
+    json_decref(as_utf8);
+    return as_utf8 ? name : pooled_printf("file %zu", position + 1);
+}
+
+static void add_source(source_list *sources, study_source source) {
+    FOR_EACH (earlier, *sources) {
+        if (json_equal(earlier->document, source.document)) {
+            cli_say("%s repeats %s, and is left out", source.name, earlier->name);
+            json_decref(source.document);
+            return;
+        }
+    }
+    LIST_ADD(*sources, source);
+}
+
+static void read_source(request *asked, const char *path, const char *name) {
+    size_t length = 0;
+    char *problem = NULL, *bytes = file_read(path, RESULTS_SIZE_LIMIT, &length);
+    if (!bytes && errno == EFBIG)
+        cli_fail("%s: larger than the limit of %s", path, format_bytes(RESULTS_SIZE_LIMIT).text);
+    if (!bytes)
+        cli_fail("%s: %s", path, strerror(errno));
+    json_t *document = results_parse(path, pooled(bytes), length, &problem);
+    if (document) {
+        add_source(&asked->results, (study_source){name, document});
+        return;
+    }
+    pooled(problem);
+    size_t mark = strspn(bytes, BYTE_ORDER_MARK);
+    document = json_loadb(bytes + mark, length - mark, 0, NULL);
+    const char *tool = tool_of(document);
+    if (!tool)
+        cli_fail("%s", problem);
+    if (!asked->plots_only)
+        cli_fail("%s: not a cyclebench results file but %s's JSON, which --plots-only draws", path,
+                 tool);
+    add_source(&asked->tools, (study_source){name, document});
+}
+
+static size_t row_count(source_list sources) {
+    size_t rows = 0;
+    FOR_EACH (source, sources)
+        rows += json_array_size(json_object_get(source->document, "results")) +
+                json_array_size(json_object_get(source->document, "benchmarks"));
+    return rows;
+}
+
+static void read_request(request *asked, int argc, char **argv) {
+    const cli_option options[] = {
+        {"output", 'o', "FOLDER", "where the files go; made if it is missing", cli_text,
+         &asked->folder, 0, 0},
+        {"plots-only", 0, NULL, "no page; also takes Google Benchmark's and hyperfine's JSON",
+         cli_flag, &asked->plots_only, 0, 0},
+        {0}};
+    const cli_command command = {
+        "RESULTS.json... -o FOLDER",
+        "Draws results with gnuplot, as SVG and PNG, and writes " PAGE_NAME ": one page with\n"
+        "the findings, the table, the plots, and the machine and command. Files are merged.",
+        options, MOST_FILES};
+    cli_words paths = cli_parse(&command, argc, argv);
+    if (paths.count == 0)
+        cli_fail("report needs a results file, as `cyclebench run -o RESULTS.json` writes");
+    if (!asked->folder || !*asked->folder)
+        cli_fail("report needs -o FOLDER");
+    for (size_t i = 0; i < paths.count; i++)
+        read_source(asked, paths.items[i], source_name(paths, i));
+    if (row_count(asked->results) > STUDY_MOST_CELLS || row_count(asked->tools) > MOST_TOOL_ROWS)
+        cli_fail("too many results: a report takes %d cells, and %d rows from other tools",
+                 STUDY_MOST_CELLS, MOST_TOOL_ROWS);
+}
+
+static bool run_gnuplot(const char *folder, const char *argument) {
+    const char *const words[] = {"gnuplot", "--default-settings", argument, NULL};
+    process_result ran =
+        process_run(&(process_spec){.argv = words, .folder = folder, .timeout = GNUPLOT_SECONDS});
+    bool done = ran.ending == PROCESS_EXITED && ran.code == 0;
+    if (ran.ending == PROCESS_NOT_STARTED) {
+        cli_say("cannot run gnuplot: %s. Install it; on Debian or Ubuntu: apt install gnuplot-nox",
+                strerror(ran.code));
+    } else if (!done) {
+        char *cause = ran.errors.bytes; /* the last line, after an echo of the command */
+        for (char *next; (next = strchr(cause, '\n')) && next[strspn(next, "\n")];)
+            cause = next + 1;
+        cli_say("gnuplot %s %s: %s", argument,
+                ran.ending == PROCESS_TIMED_OUT ? "timed out" : "failed", cause);
+    }
+    process_result_free(&ran);
+    return done;
+}
+
+/* A file's text, gathered in memory so that it is written whole. */
+typedef struct draft {
+    FILE *out;
+    char *bytes;
+    size_t length;
+} draft;
+
+static void begin_draft(draft *text) {
+    text->out = must(open_memstream(&text->bytes, &text->length));
+}
+
+static bool save_draft(draft *text, const char *path) {
+    fclose(text->out);
+    bool saved = file_write_whole(path, pooled(text->bytes), text->length);
+    if (!saved)
+        cli_say("cannot write %s: %s", path, strerror(errno));
+    return saved;
+}
+
+static bool render(const char *folder, const chart *drawn, picture_list *pictures) {
+    const char *stem = pooled_printf("%s/%s", folder, drawn->name);
+    draft script;
+    begin_draft(&script);
+    draw_chart(script.out, drawn);
+    if (!save_draft(&script, pooled_printf("%s.gp", stem)) ||
+        !run_gnuplot(folder, pooled_printf("%s.gp", drawn->name)))
+        return false;
+    size_t length;
+    char *svg = file_read(pooled_printf("%s.svg", stem), RESULTS_SIZE_LIMIT, &length);
+    if (!svg) {
+        cli_say("gnuplot did not write %s.svg: %s", stem, strerror(errno));
+        return false;
+    }
+    LIST_ADD(*pictures, (page_picture){drawn->name, drawn->title, drawn->caption, pooled(svg)});
+    printf("%s.svg\n%s.png\n", stem, stem);
+    return true;
+}
+
+static bool write_report(const request *asked) {
+    study merged = study_merge(asked->results);
+    FOR_EACH (warning, merged.warnings)
+        cli_say("warning: %s", *warning);
+    chart_list charts = {0};
+    plot_cells(&charts, &merged);
+    plot_sweeps(&charts, &merged);
+    plot_tools(&charts, asked->tools);
+    if (charts.count == 0)
+        cli_fail("nothing to report: no file holds a result");
+    if (!run_gnuplot(NULL, "--version"))
+        return false;
+    const char *page_path = pooled_printf("%s/" PAGE_NAME, asked->folder);
+    if (!folder_create(asked->folder) || !file_can_write(page_path))
+        cli_fail("cannot write to the folder %s: %s", asked->folder, strerror(errno));
+
+    picture_list pictures = {0};
+    FOR_EACH (drawn, charts)
+        if (!render(asked->folder, drawn, &pictures))
+            return false;
+    if (asked->plots_only)
+        return true;
+    draft page;
+    begin_draft(&page);
+    page_write(page.out, &merged, pictures);
+    return save_draft(&page, page_path) && puts(page_path) >= 0;
+}
+
+int report_command(int argc, char **argv) {
+    request asked = {0};
+    read_request(&asked, argc, argv);
+    bool written = write_report(&asked);
+    FOR_EACH (source, asked.results)
+        json_decref(source->document);
+    FOR_EACH (source, asked.tools)
+        json_decref(source->document);
+    pool_release();
+    return written ? STATUS_DONE : STATUS_FAILED;
+}

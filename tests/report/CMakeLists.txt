@@ -1,0 +1,21 @@
+cyclebench_unit_test(report-units SOURCES test_units.c LIBRARIES cyclebench_harness)
+set_tests_properties(report-units PROPERTIES LABELS sanitize)
+
+# Each case is a function in the script.
+function(report_cases script)
+  foreach(case ${ARGN})
+    add_test(NAME report-${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${case})
+    set_tests_properties(report-${case} PROPERTIES ENVIRONMENT
+      "CYCLEBENCH=$<TARGET_FILE:cyclebench>;BUILD=${PROJECT_BINARY_DIR}")
+  endforeach()
+endfunction()
+
+report_cases(report.sh everything sweep tuning findings merging sparse hostile_text bad_calls
+             bad_gnuplot tools measured)
+set_tests_properties(report-everything report-tuning report-merging report-sparse
+                     report-hostile_text report-tools PROPERTIES LABELS sanitize)
+if(NOT CYCLEBENCH_SANITIZE)
+  report_cases(set_up.sh installs_only_missing installed packages)
+  # Both write the build folder's install manifest.
+  set_tests_properties(report-installed report-packages PROPERTIES RESOURCE_LOCK manifest)
+endif()

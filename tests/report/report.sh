@@ -1,0 +1,177 @@
+#!/usr/bin/env bash
+# `cyclebench report` and scripts/plot.sh, end to end with the real gnuplot. Usage: report.sh CASE
+# shellcheck disable=SC2016 # the $ in single quotes is jq's, or is there to be left alone
+# shellcheck source=checks.sh
+source "$(dirname "$0")/checks.sh"
+
+report() { "$CYCLEBENCH" report "$@"; }
+
+# page EXPRESSION: reports on a sample, into out/.
+page() {
+    sample "$1" >sample.json
+    rm -rf out
+    report sample.json -o out >stdout
+}
+
+everything() {
+    page everything
+    plots out heap leaks pauses throughput time-memory
+    equal "$(tail -n 1 stdout)" out/index.html
+    shows out/heap.svg 'heap (MiB)' 'time (s)' '1 GiB' workload-11 'real 8.2.37'
+    shows out/pauses.svg 'share of pauses (%)' '10 ms' 'no pause: php52'
+    shows out/throughput.svg 'jobs per second' 2,500 'out of memory at job 744' timeout crashed error
+    shows out/leaks.svg '4.00 MiB leaked' 'no leak' 'not measured'
+    for plot in heap leaks throughput time-memory; do
+        has "out/$plot.svg" 'rgb(213,  94,   0)' # php52's colour
+    done
+
+    equal "$(grep -c '^<tr' out/index.html)" 97
+    has out/index.html 'Sample CPU'
+    has out/index.html 'php53 (out of memory at job 744)'
+    equal "$(grep -oE '(src|href)="[^#].{4}|<script|<link|url\(' out/index.html | sort -u)" 'src="data:'
+    sed -n 's/.*id="heap".*base64,\([^"]*\)".*/\1/p' out/index.html | base64 -d | cmp - out/heap.svg
+}
+
+sweep() {
+    page sweep
+    plots out heap leaks pauses root-buffer throughput time-memory time-pause
+    shows out/root-buffer.svg 'ring: time' 'ring: longest pause' 'ring: memory' 'hypothetical size'
+    shows out/time-memory.svg paced php85 1k 10k 100k 1M
+    has out/time-memory.gp '387072 4' # php85 at 1k: 256,000 of heap and 131,072 of its own, in 4 s
+    equal "$(grep -c 'dt (6,5)' out/root-buffer.gp)" 3 # paced's level in each panel
+}
+
+tuning() {
+    page 'tuning | .results[1] |= (.jobs = 4000 | took(16; 0.02))'
+    shows out/time-memory.svg default 'recommended: gc off, every 300 jobs' 'time per job (ms)'
+    has out/index.html 'Collect every 300 jobs.'
+    has out/index.html 'A quarter is kept spare.'
+    has out/index.html '<pre>if ($n % 300 &#60; 1)'
+    has out/index.html '<td>recommended</td>'
+}
+
+findings() {
+    page 'results(
+        cell("php82"; "close"; 1; 1e6), cell("php85"; "close"; 1.03; 1e6),
+        cell("php82"; "apart"; 2; 1048576), cell("php85"; "apart"; 1; 4063232),
+        (cell("php52"; "leaky"; 1; 1e6) | leaking(1048576)), cell("php53"; "leaky"; 2; 1e6),
+        (cell("php70"; "leaky"; 2; 1e6) | .growth_bytes_per_job = 2048),
+        (cell("php73", "paced"; "once"; 1; 1e6) | .intervals = {}))'
+    has out/index.html 'No clear winner on speed: the intervals of php82 and php85 overlap'
+    has out/index.html 'php85 is fastest: 1,000 jobs a second, 2.0 times as fast as the next, php82.'
+    has out/index.html 'to 4.00 MiB under php85'
+    has out/index.html 'php52 leaks 1.00 MiB'
+    has out/index.html 'among those that do not leak: the intervals of php53 and php70 overlap'
+    has out/index.html 'Reachable data grows by up to 2.00 KiB a job'
+    has out/index.html 'One measurement cannot rank speeds'
+    equal "$(grep -c 'is fastest' out/index.html)" 2
+}
+
+merging() {
+    sample 'results(cell("php82"; "ring"; 2; 1e6))' >a.json
+    sample 'results(cell("php85"; "ring"; 1; 1e6))' >b.json
+    report a.json b.json -o same >stdout 2>stderr
+    equal "$(<stderr)" ''
+    has same/index.html 'php85 is fastest'
+
+    jq '.machine.cpu = "Another CPU"' b.json >c.json
+    exits 0 'a.json and c.json come from different machines (cpu)' report a.json c.json -o other
+    has other/index.html 'Warning: a.json and c.json come from different machines'
+    has other/index.html 'Another CPU'
+    lacks other/index.html 'is fastest'
+
+    sample 'results(cell("php82"; "ring"; 3; 1e6), (cell("php82"; "ring"; 3; 1e6) | .jobs = 5))' >d.json
+    exits 0 'repeats' report a.json d.json ./a.json -o again
+    shows again/throughput.svg 'ring, 1,000 jobs, a.json' 'ring, 1,000 jobs, d.json' 'ring, 5 jobs'
+}
+
+sparse() {
+    page 'results({strategy: "future", workload: "w", status: "ok"})'
+    plots out leaks throughput
+    shows out/throughput.svg 'not measured'
+    page 'results(cell("php82"; "w"; 1; 1e6) | failed("timeout"))'
+    shows out/throughput.svg timeout
+    for figure in 0 1e-300 9e18; do
+        page "sweep | .results |= .[2:5] | (.results[] | del(.root_buffer) as \$rest
+              | getpath(\$rest | paths(numbers))) |= $figure"
+        xmllint --noout out/*.svg
+    done
+}
+
+hostile_text() {
+    local name=$'`touch a` "\'@x_1^{%s}\\ <b>&#x0;é\n"1'
+    sample 'tuning | (.. | objects | select(.strategy)) |= (.workload = $name | .strategy = $name)
+            | .results += [.default | .collect_every = 7 | failed($name) | .message = $name]
+            | .command += [$name] | .machine.cpu = $name | .summary = $name | .php = $name' \
+        --arg name "$name" >"$name.json"
+    report "$name.json" -o "$name" >stdout
+    mv "$name" out
+    plots out heap leaks pauses throughput time-memory time-pause
+    equal "$(find . -name a)" ''
+    shows out/throughput.svg $'`touch a` "\'@x_1^{%s}\\ <b>&\xe2\x81\xa0#x0;é "1, tuning'
+    lacks out/index.html '<b>'
+    has out/index.html '&#60;b&#62;&#38;#x0;é'
+}
+
+bad_calls() {
+    sample sweep >good.json
+    head -c 500 good.json >cut.json
+    jq '.format = 2' good.json >newer.json
+    jq '.results = []' good.json >none.json
+    jq '.results = [range(5001) | {strategy: "s", workload: "w", status: "ok"}]' good.json >many.json
+    echo '{"name": "a/package"}' >foreign.json
+    exits 2 truncated report good.json cut.json -o out
+    exits 2 'newer.json: format 2 is newer' report newer.json -o out
+    exits 2 'foreign.json: not a cyclebench results file' report foreign.json -o out
+    exits 2 'absent.json: No such file' report absent.json -o out
+    exits 2 'nothing to report' report none.json -o out
+    exits 2 'takes 5000 cells' report many.json -o out
+    exits 2 'needs -o FOLDER' report good.json
+    exits 2 'needs a results file' report -o out
+    exits 2 'cannot write to the folder good.json/out' report good.json -o good.json/out
+    exits 2 'expected RESULTS.json... FOLDER' "$tests/../../scripts/plot.sh" good.json
+    [[ ! -e out ]] || fail 'a refused call made its folder'
+}
+
+bad_gnuplot() {
+    sample sweep >good.json
+    mkdir bin
+    exits 1 'apt install gnuplot-nox' env PATH="$PWD/bin" "$CYCLEBENCH" report good.json -o out
+    [[ ! -e out ]] || fail 'the folder was made with no gnuplot'
+    printf '#!/bin/sh\n[ "$2" = --version ] || ! printf "echo\\nunknown terminal\\n\\n" >&2\n' >bin/gnuplot
+    chmod +x bin/gnuplot
+    exits 1 'heap.gp failed: unknown terminal' env PATH="$PWD/bin" "$CYCLEBENCH" report good.json -o out
+}
+
+tools() {
+    hyperfine --runs 2 --shell none --export-json whole.json --command-name 'ring: php82' true \
+        --command-name 'ring: real' true --command-name plain true >stdout 2>&1
+    jq -n '{context: {}, benchmarks: [
+        ({run_name: "assign/php53", cpu_time: (1, 9, 2), time_unit: "us"}),
+        {run_name: "assign/php53", aggregate_name: "stddev", cpu_time: 500, time_unit: "us"},
+        {run_name: "assign/php70", aggregate_name: "median", cpu_time: 3, time_unit: "ms"},
+        {run_name: "assign/php73", error_occurred: true, cpu_time: 0},
+        ((1000, 1000000) | {run_name: "collect/php53/\(.)", items_per_second: 5e7}),
+        {run_name: "collect/php53", aggregate_name: "BigO", big_o: "N"}]}' >micro.json
+    "$tests/../../scripts/plot.sh" micro.json whole.json out >stdout
+    plots out hyperfine micro micro-scaling
+    shows out/micro.svg 'assign, micro.json' '2.00 us' '3.00 ms' failed
+    shows out/micro-scaling.svg 'collect, micro.json' 'O(N) fits all' 'time per item (ns)' 1M
+    shows out/hyperfine.svg 'ring, whole.json' php82 real plain
+    has out/hyperfine.svg 'rgb(  0, 114, 178)' # php82's colour
+    [[ ! -e out/index.html ]] || fail 'plot.sh wrote a page'
+    exits 2 "hyperfine's JSON, which --plots-only draws" report whole.json -o out
+}
+
+# The other cases' files are made up. This one holds the report to what `run` really writes.
+measured() {
+    "$CYCLEBENCH" run -s php52,php53,php85 -w self-array -n 300 --root-buffer 1k,10k --repeat 2 \
+        -o run.json >stdout
+    report run.json -o out >stdout
+    plots out heap leaks pauses root-buffer throughput time-memory time-pause
+    shows out/leaks.svg 'php53 (buffer 1k)' 'no leak'
+    grep -qE '<li>php52.* leaks? ' out/index.html || fail "php52's leak is not among the findings"
+    has out/index.html '--root-buffer 1k,10k'
+}
+
+"$1"

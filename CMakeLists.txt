@@ -9,6 +9,8 @@ add_subdirectory(strategies)
 add_subdirectory(workloads)
 add_subdirectory(harness)
 
+include(cmake/packaging.cmake)
+
 if(CYCLEBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -160,6 +160,9 @@ static void print_time(double whole, double tenth) {
 
 static bool run_shape(const cb_strategy *strategy, stress_shape shape, uint64_t size) {
     stress_shape_result result = stress_try_shape(strategy, shape, size);
+    if (result.finding.check == STRESS_PASSED) {
+        stress_judge_growth(&result);
+    }
     const stress_shape_cost *whole = &result.whole;
     printf("%-9s %-7s %13s", strategy->name, stress_shape_name(shape),
            format_count((double)whole->size).text);

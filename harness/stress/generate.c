@@ -11,7 +11,7 @@ static const uint8_t kind_weights[STRESS_KIND_COUNT] = {
     [STRESS_ASSIGN] = 100, [STRESS_LIST] = 14,   [STRESS_FILL] = 1,   [STRESS_CLOSURE] = 6,
     [STRESS_CLONE] = 5,    [STRESS_POP] = 3,     [STRESS_SHIFT] = 3,  [STRESS_CALL] = 5,
     [STRESS_METHOD] = 6,   [STRESS_INVOKE] = 8,  [STRESS_UNSET] = 26, [STRESS_EXTEND] = 4,
-    [STRESS_LOOP] = 7,     [STRESS_COLLECT] = 4, [STRESS_SWEEP] = 2,  [STRESS_GC_ON] = 2,
+    [STRESS_LOOP] = 7,     [STRESS_COLLECT] = 6, [STRESS_SWEEP] = 6,  [STRESS_GC_ON] = 2,
     [STRESS_GC_OFF] = 1,   [STRESS_EXIT] = 1};
 
 static const uint8_t form_weights[] = {
@@ -81,6 +81,7 @@ void stress_generator_open(stress_generator *generator, shadow *model, uint64_t 
     fill_menu(generator, generator->kinds, kind_weights, COUNT_OF(kind_weights), STRESS_ASSIGN);
     fill_menu(generator, generator->forms, form_weights, COUNT_OF(form_weights), STRESS_READ);
     generator->variables = 2U + pick(generator, STRESS_GLOBALS - 1);
+    generator->cycle_percent = 5U + 15U * pick(generator, 4);
     generator->mortal_percent = mortal_percents[pick(generator, COUNT_OF(mortal_percents))];
 }
 
@@ -217,6 +218,15 @@ static void choose_operands(stress_generator *generator, stress_statement *state
     }
 }
 
+/* Stores a container, or a reference to it, somewhere inside itself. */
+static void choose_cycle(stress_generator *generator, stress_statement *statement) {
+    stress_operand *operand = &statement->operands[0];
+    *operand = (stress_operand){.path = statement->target};
+    operand->path.depth = pick(generator, statement->target.depth);
+    bool is_object = statement->target.steps[operand->path.depth].kind == CB_STEP_PROPERTY;
+    operand->form = chance(generator, is_object ? 85 : 10) ? STRESS_READ : STRESS_REFERENCE;
+}
+
 static void choose_captures(stress_generator *generator, stress_statement *statement) {
     statement->binds_this = chance(generator, 80);
     statement->operand_count = pick(generator, STRESS_MAX_CAPTURES + 1);
@@ -296,6 +306,10 @@ void stress_propose(stress_generator *generator, stress_statement *statement) {
         }
     }
     choose_particulars(generator, statement);
+    if (statement->kind <= STRESS_LIST && statement->operand_count > 0 &&
+        statement->target.depth > 0 && chance(generator, generator->cycle_percent)) {
+        choose_cycle(generator, statement);
+    }
 }
 
 void stress_propose_result(stress_generator *generator, stress_statement *call) {

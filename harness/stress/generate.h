@@ -16,6 +16,7 @@ typedef struct stress_generator {
     uint8_t kinds[STRESS_MENU_SIZE]; /* each as often as it should come up */
     uint8_t forms[STRESS_MENU_SIZE];
     uint32_t variables;      /* how many of a scope's are used */
+    uint32_t cycle_percent;  /* of stores into a container */
     uint32_t mortal_percent; /* of new objects */
 } stress_generator;
 

@@ -125,7 +125,7 @@ static void put_operands(printer *out, const stress_statement *statement, const 
 }
 
 static bool has_statements(const printer *out, stress_block block) {
-    FOR_EACH(statement) {
+    FOR_EACH (statement) {
         if (statement->kind != STRESS_DESTRUCTOR && stress_same_block(statement->block, block)) {
             return true;
         }
@@ -136,7 +136,7 @@ static bool has_statements(const printer *out, stress_block block) {
 static void put_statement(printer *out, const stress_statement *statement);
 
 static void put_block(printer *out, stress_block block) {
-    FOR_EACH(statement) {
+    FOR_EACH (statement) {
         if (statement->kind != STRESS_DESTRUCTOR && stress_same_block(statement->block, block)) {
             put_statement(out, statement);
         }
@@ -168,7 +168,7 @@ static void put_closure(printer *out, const stress_statement *closure) {
     open_braces(out);
     uint32_t turn = 0;
     bool counts = false;
-    FOR_EACH(call) {
+    FOR_EACH (call) {
         turn += call->kind == STRESS_INVOKE;
         if (call->kind == STRESS_INVOKE && call->met == closure->id) {
             if (!counts) {
@@ -325,7 +325,7 @@ static void put_destructor(printer *out) {
     open_braces(out);
     uint32_t turn = 0;
     bool counts = false;
-    FOR_EACH(marker) {
+    FOR_EACH (marker) {
         stress_block block = {STRESS_IN_DESTRUCTOR, 0, marker->id};
         turn += marker->kind == STRESS_DESTRUCTOR;
         if (marker->kind == STRESS_DESTRUCTOR && has_statements(out, block)) {
@@ -354,7 +354,7 @@ static void put_class(printer *out, stress_class class) {
         }
     }
     PUT(";\n");
-    FOR_EACH(call) {
+    FOR_EACH (call) {
         if (call->kind == STRESS_METHOD && call->met == class) {
             put_function(out, call);
         }
@@ -366,7 +366,7 @@ static void put_class(printer *out, stress_class class) {
 }
 
 static bool makes(const printer *out, stress_class class) {
-    FOR_EACH(statement) {
+    FOR_EACH (statement) {
         for (uint32_t i = 0; i <= STRESS_MAX_OPERANDS; i++) {
             const stress_operand *operand = stress_operand_at(statement, i);
             bool is_used =
@@ -389,7 +389,7 @@ char *stress_php(const stress_case *trace) {
             put_class(out, class);
         }
     }
-    FOR_EACH(call) {
+    FOR_EACH (call) {
         if (call->kind == STRESS_CALL) {
             put_function(out, call);
         }

@@ -176,7 +176,7 @@ static void run_trial(void *context) {
     cb_heap_destroy(heap);
 }
 
-static void judge_growth(stress_shape_result *result) {
+void stress_judge_growth(stress_shape_result *result) {
     double before = result->tenth.live_seconds + result->tenth.dead_seconds;
     double time = (result->whole.live_seconds + result->whole.dead_seconds) /
                   (before > SHORTEST_SECONDS ? before : SHORTEST_SECONDS);
@@ -203,8 +203,5 @@ stress_shape_result stress_try_shape(const cb_strategy *strategy, stress_shape s
     }
     stress_shape_result result = *shared;
     stress_unshare(shared, sizeof *shared);
-    if (result.finding.check == STRESS_PASSED) {
-        judge_growth(&result);
-    }
     return result;
 }

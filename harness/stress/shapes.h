@@ -30,8 +30,10 @@ typedef struct stress_shape_result {
 
 const char *stress_shape_name(stress_shape shape);
 
-/* Tries a tenth of the size, then all of it. Fails if the cost grows much faster than the size. */
+/* Tries a tenth of the size, then all of it. */
 stress_shape_result stress_try_shape(const cb_strategy *strategy, stress_shape shape,
                                      uint64_t size);
+/* Makes a finding of a cost that has grown much faster than the size. */
+void stress_judge_growth(stress_shape_result *result);
 
 #endif

@@ -6,12 +6,13 @@
 #include "harness/stress/shrink.h"
 
 #include "harness/stress/trial.h"
+#include "harness/stress/vocabulary.h"
 #include "harness/util/memory.h"
 
 #include <string.h>
 
 /* A hang costs its whole time limit, so it is charged as many trials. */
-enum { MOST_TRIALS = 5000, HANG_COST = 100 };
+enum { MOST_TRIALS = 5000, HANG_COST = 50 };
 
 typedef struct shrinker {
     stress_record *best;
@@ -129,6 +130,30 @@ static bool drop_result(stress_case *script, stress_statement *statement) {
     return clear(&statement->returns) || clear(&statement->with_key);
 }
 
+/* A call, list or the like gives way to what it returned, or to null. */
+static bool assign_instead(stress_case *script, stress_statement *statement) {
+    (void)script;
+    if (statement->kind == STRESS_ASSIGN ||
+        (!stress_gives_value(statement) && statement->kind != STRESS_LOOP)) {
+        return false;
+    }
+    statement->operands[0] = statement->returns ? statement->result : (stress_operand){0};
+    statement->kind = STRESS_ASSIGN;
+    statement->operand_count = 1;
+    statement->returns = false;
+    return true;
+}
+
+static bool use_stdclass(stress_case *script, stress_statement *statement) {
+    (void)script;
+    stress_operand *operand = &statement->operands[0];
+    if (operand->form != STRESS_OBJECT || operand->number == STRESS_BARE) {
+        return false;
+    }
+    operand->number = STRESS_BARE;
+    return true;
+}
+
 static bool shorten_target(stress_case *script, stress_statement *statement) {
     (void)script;
     if (statement->target.depth == 0) {
@@ -153,8 +178,9 @@ static bool use_literal_keys(stress_case *script, stress_statement *statement) {
 }
 
 static bool simplify_statements(shrinker *work) {
-    static simplification *const simplifications[] = {
-        inline_body, drop_operand, null_operand, drop_result, shorten_target, use_literal_keys};
+    static simplification *const simplifications[] = {inline_body,    assign_instead,  use_stdclass,
+                                                      drop_operand,   null_operand,    drop_result,
+                                                      shorten_target, use_literal_keys};
     bool helped = false;
     for (size_t kind = 0; kind < COUNT_OF(simplifications); kind++) {
         for (uint32_t i = 0; i < work->best->trace.count; i++) {

@@ -14,8 +14,9 @@
 
 /* Processor time, so that a busy machine is not taken for a hang. An episode needs a millisecond.
  */
-#define EPISODE_SECONDS 5.0
-#define REPLAY_SECONDS 0.25
+#define EPISODE_SECONDS 1.0
+#define REPLAY_SECONDS 0.02
+#define SECONDS_PER_STATEMENT 0.0005
 
 /* Failing each allocation in turn takes time that grows with the square of the length. */
 enum { FAIL_ALLOC_LENGTH = 80 };
@@ -75,7 +76,8 @@ char *stress_isolate(stress_finding *finding, void (*body)(void *context), void 
 
 static void run_episode(stress_episode *episode, stress_setup setup, const stress_case *script,
                         bool fail_alloc) {
-    double seconds = script ? REPLAY_SECONDS : EPISODE_SECONDS;
+    double seconds =
+        script ? REPLAY_SECONDS + SECONDS_PER_STATEMENT * script->count : EPISODE_SECONDS;
     setup.failing_allocation = 0;
     stress_allow_seconds(seconds);
     uint64_t allocations = stress_episode_run(episode, &setup, script);

@@ -228,9 +228,9 @@ static void run_requests(cb_heap *heap, void *context) {
     episode->book.heap = heap;
     episode->performer = (stress_performer){
         .heap = heap, .book = &episode->book, .totals = &episode->record->totals};
-    for (uint8_t number = 0; number < STRESS_MAX_REQUESTS; number++) {
+    for (uint32_t number = 0; number < STRESS_MAX_REQUESTS; number++) {
         if (has_request(episode, number)) {
-            run_request(episode, number);
+            run_request(episode, (uint8_t)number);
             check_nothing_is_left(episode, &at_first);
         }
     }

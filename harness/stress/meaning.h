@@ -21,9 +21,9 @@ void shadow_apply(shadow *model, const stress_statement *statement, shadow_outco
 void shadow_enter(shadow *model, const stress_statement *call, shadow_outcome *outcome);
 void shadow_leave(shadow *model, const stress_statement *call, shadow_outcome *outcome);
 
-void shadow_begin_loop(shadow *model, const stress_statement *loop);
+void shadow_begin_loop(shadow *model, const stress_statement *statement);
 /* False, with nothing done, after the last element. */
-bool shadow_next(shadow *model, const stress_statement *loop);
+bool shadow_next(shadow *model, const stress_statement *statement);
 void shadow_end_loop(shadow *model);
 
 #endif

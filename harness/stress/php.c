@@ -20,7 +20,8 @@ typedef struct printer {
 
 #define PUT(...) text_append(&out->text, __VA_ARGS__)
 #define LINE(...) (begin_line(out), PUT(__VA_ARGS__), PUT("\n"))
-#define FOR_EACH(name) for (const stress_statement *name = out->first; name < out->end; name++)
+#define FOR_EACH(name)                                                                             \
+    for (const stress_statement *(name) = out->first; (name) < out->end; (name)++)
 
 static void begin_line(printer *out) { PUT("%*s", 4 * out->indent, ""); }
 

@@ -3,6 +3,7 @@
  * A command's argv[0] is its own name, and its result is the exit status.
  */
 #include "harness/cli/options.h"
+#include "harness/exec/exec.h"
 #include "harness/report/report.h"
 #include "harness/stress/command.h"
 #include "harness/util/text.h"
@@ -20,6 +21,7 @@ typedef struct command {
 static int help_command(int argc, char **argv);
 
 static const command commands[] = {
+    {"exec", exec_command, "run a PHP script and print only what it prints"},
     {"stress", stress_command, "random operations, checked against an oracle"},
     {"report", report_command, "plots and one HTML page from results files"},
     {"help", help_command, "this list, or with a command's name its options"},

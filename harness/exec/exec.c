@@ -2,9 +2,9 @@
 #include "harness/exec/exec.h"
 
 #include "harness/cli/options.h"
+#include "harness/exec/explain.h"
+#include "harness/run/cell.h"
 #include "workloads/script/script.h"
-
-#define DEFAULT_MEMORY_LIMIT (UINT64_C(2) << 30)
 
 enum { GC_ON, GC_OFF };
 
@@ -57,19 +57,31 @@ static exec_plan read_plan(int argc, char **argv) {
     return plan;
 }
 
+typedef struct request {
+    cb_workload *script;
+    narrator *narrator; /* or NULL */
+} request;
+
 static void run_request(cb_heap *heap, void *context) {
-    cb_workload *script = context;
+    const request *self = context;
     heap->ops->begin_request(heap);
-    script->set_up(script, heap);
-    script->job(script, heap, 0);
+    self->script->set_up(self->script, heap);
+    if (self->narrator)
+        explain_start(self->narrator, heap, self->script);
+    self->script->job(self->script, heap, 0);
+    if (self->narrator)
+        explain_end(self->narrator);
     heap->ops->end_request(heap);
 }
 
-static int run(const exec_plan *plan, cb_workload *script) {
+static int run(const exec_plan *plan, request *self) {
+    cb_workload *script = self->script;
     cb_heap *heap = must(cb_heap_create(plan->strategy, script->program, &plan->config));
-    cb_fault fault = cb_guard(heap, run_request, script);
+    cb_fault fault = cb_guard(heap, run_request, self);
     int status = cb_script_exit_status(script);
     if (fault != CB_OK && fault != CB_STOPPED) {
+        if (self->narrator)
+            explain_failure(self->narrator);
         char *message = text_printf("%s: %s", script->location(script), cb_fault_message(heap));
         text_flatten(message);
         fflush(stdout);
@@ -83,14 +95,17 @@ static int run(const exec_plan *plan, cb_workload *script) {
 
 int exec_command(int argc, char **argv) {
     exec_plan plan = read_plan(argc, argv);
+    cb_script_options options = {.output = stdout, .top_level_only = true};
     cb_script_error error;
-    cb_workload *script = cb_script_open(
-        plan.path, &(cb_script_options){.output = stdout, .top_level_only = true}, &error);
-    if (!script) {
+    request self = {.narrator = plan.explains ? explain_create(&plan.config, &options) : NULL};
+    self.script = cb_script_open(plan.path, &options, &error);
+    int status = STATUS_WRONG_CALL;
+    if (self.script) {
+        status = run(&plan, &self);
+        self.script->close(self.script);
+    } else {
         fprintf(stderr, "%s\n", error.text);
-        return STATUS_WRONG_CALL;
     }
-    int status = run(&plan, script);
-    script->close(script);
+    explain_destroy(self.narrator);
     return status;
 }

@@ -47,8 +47,9 @@ typedef enum sc_opcode {
     SC_OP_BEGIN_LOOP,     /* over place, by reference if `flag`, held in result */
     SC_OP_NEXT,           /* into place, with the key in result if `flag`; jumps at the end */
     SC_OP_END_LOOP,
-    SC_OP_ECHO,    /* a */
-    SC_OP_SILENCE, /* begins if `flag`, or else ends */
+    SC_OP_END_STATEMENT, /* tells the options' listener */
+    SC_OP_ECHO,          /* a */
+    SC_OP_SILENCE,       /* begins if `flag`, or else ends */
 
     /* These change the frame. */
     SC_OP_CALL,   /* result = call, on object or closure a, which it keeps */
@@ -158,7 +159,7 @@ typedef struct sc_unit {
     const sc_property **statics;
 } sc_unit;
 
-void sc_compile(sc_source *source, sc_node *script, sc_unit *unit);
+void sc_compile(sc_source *source, sc_node *script, bool marks_statements, sc_unit *unit);
 
 static inline bool sc_takes_reference(const sc_function *function, uint32_t position) {
     return position < function->frame.parameter_count && function->by_reference[position];

@@ -12,6 +12,7 @@
 typedef struct script {
     cb_workload workload;
     sc_source source;
+    sc_text text;
     sc_unit unit;
     sc_machine machine;
     const sc_function *job;
@@ -61,6 +62,31 @@ uint32_t cb_script_line(const cb_workload *workload) {
 
 int cb_script_exit_status(const cb_workload *workload) {
     return ((const script *)workload)->machine.exit_status;
+}
+
+const char *cb_script_class_name(const cb_workload *workload, uint32_t class_id) {
+    return sc_class_name(&((const script *)workload)->machine, class_id);
+}
+
+const char *cb_script_line_text(const cb_workload *workload, uint32_t line, size_t *length) {
+    sc_text text = ((const script *)workload)->text;
+    const char *at = text.bytes;
+    for (; line > 1 && at < text.bytes + text.length; at++)
+        line -= sc_ends_line(at);
+    at += strspn(at, " \t");
+    *length = strcspn(at, "\r\n");
+    return at;
+}
+
+const char *cb_script_variable(const cb_workload *workload, uint32_t number, cb_value *variable) {
+    const script *self = (const script *)workload;
+    const sc_function *function = self->machine.frame->function;
+    const sc_names *globals = &self->unit.functions[0]->variables;
+    uint32_t local_count = function->frame.local_count;
+    *variable = number < local_count ? cb_local(number) : cb_global(number - local_count);
+    if (number < local_count)
+        return function->variables.entries[number].text.bytes;
+    return variable->index < globals->count ? globals->entries[variable->index].text.bytes : NULL;
 }
 
 static const char *location(cb_workload *workload) {
@@ -133,7 +159,8 @@ static void load(script *self, const sc_text *text, const cb_script_options *opt
     sc_text bytes = text ? sc_copy_text(source, text->bytes, text->length) : read_file(source);
     if (bytes.length > MAX_FILE_BYTES)
         sc_refuse(source, 0, "a script larger than %d MiB is not supported", SC_MAX_FILE_MIB);
-    sc_compile(source, sc_parse(source, bytes), &self->unit);
+    self->text = bytes;
+    sc_compile(source, sc_parse(source, bytes), options->statement_ended, &self->unit);
     build_machine(self, options);
     if (!options->top_level_only)
         self->job = sc_find_item(&self->unit.named_functions, SC_TEXT("job"));

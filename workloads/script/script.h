@@ -26,6 +26,9 @@ typedef struct cb_script_options {
     FILE *output;        /* what the script prints, PHP's warnings included; NULL discards it */
     bool top_level_only; /* as `php FILE` runs it: a single job, even if job() is declared */
     uint64_t step_limit; /* loop passes and calls in a request, then CB_ERROR; 0 is none */
+    /* Called after each simple statement outside destructors; may inspect the heap. Or NULL. */
+    void (*statement_ended)(void *context);
+    void *context;
 } cb_script_options;
 
 /* One line with no newline: "FILE:LINE: what is wrong", or "FILE: why it cannot be read". */
@@ -41,8 +44,16 @@ cb_workload *cb_script_open(const char *path, const cb_script_options *options,
 cb_workload *cb_script_open_text(const char *name, const char *text, size_t length,
                                  const cb_script_options *options, cb_script_error *error);
 
-/* These take only what the two functions above returned. */
+/* The rest take only what the two functions above returned. */
 uint32_t cb_script_line(const cb_workload *script);   /* that is running; 0 outside the script */
 int cb_script_exit_status(const cb_workload *script); /* what `exit` was given, or 0 */
+
+const char *cb_script_class_name(const cb_workload *script, uint32_t class_id);
+
+/* The text of a line, without the space around it. It is not followed by a NUL. */
+const char *cb_script_line_text(const cb_workload *script, uint32_t line, size_t *length);
+
+/* Steps, from 0, through the running function's variables and then the globals; NULL at the end. */
+const char *cb_script_variable(const cb_workload *script, uint32_t number, cb_value *variable);
 
 #endif

@@ -35,6 +35,11 @@ typedef struct sc_text {
 
 #define SC_TEXT(literal) ((sc_text){(literal), sizeof(literal) - 1})
 
+/* A line ends in LF, CRLF or CR. */
+static inline bool sc_ends_line(const char *at) {
+    return at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
+}
+
 typedef struct sc_source {
     const char *name;
     struct sc_chunk *chunks;

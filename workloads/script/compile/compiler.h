@@ -25,6 +25,7 @@ typedef struct sc_loop {
 typedef struct sc_compiler {
     sc_source *source;
     sc_unit *unit;
+    bool marks_statements;
     cb_literal_spec *literals;
     sc_names strings;   /* of the string's literal, as a cb_value */
     sc_names constants; /* of sc_node */

@@ -220,9 +220,12 @@ static void finish_program(sc_unit *unit) {
     program->stack_slots = (uint32_t)(slots < SC_MAX_STACK_SLOTS ? slots : SC_MAX_STACK_SLOTS);
 }
 
-void sc_compile(sc_source *source, sc_node *script, sc_unit *unit) {
+void sc_compile(sc_source *source, sc_node *script, bool marks_statements, sc_unit *unit) {
     *unit = (sc_unit){.named_functions.ignores_case = true, .classes.ignores_case = true};
-    sc_compiler compiler = {.source = source, .unit = unit, .method_names.ignores_case = true};
+    sc_compiler compiler = {.source = source,
+                            .unit = unit,
+                            .marks_statements = marks_statements,
+                            .method_names.ignores_case = true};
     static const char *const first_literals[] = {[SC_LITERAL_RUNS] = "runs",
                                                  [SC_LITERAL_COLLECTED] = "collected",
                                                  [SC_LITERAL_THRESHOLD] = "threshold",

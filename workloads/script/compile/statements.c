@@ -185,5 +185,9 @@ void sc_compile_statement(sc_compiler *compiler, sc_node *node) {
     default:
         sc_compile_effect(compiler, node);
     }
+    bool is_simple = node->kind < SC_NODE_BLOCK || node->kind == SC_NODE_ECHO ||
+                     node->kind == SC_NODE_UNSET || node->kind == SC_NODE_GLOBAL;
+    if (is_simple && compiler->marks_statements)
+        sc_emit(compiler, node, (sc_instruction){.opcode = SC_OP_END_STATEMENT});
     compiler->temp_top = top;
 }

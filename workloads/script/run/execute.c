@@ -227,6 +227,11 @@ OUT_OF_LINE void echo(sc_machine *machine, cb_value value) {
     sc_release(machine, value);
 }
 
+OUT_OF_LINE void end_statement(const sc_machine *machine) {
+    if (machine->destructor_depth == 0)
+        machine->options.statement_ended(machine->options.context);
+}
+
 /* The frames stay as they are, for the end of the request to deal with. */
 OUT_OF_LINE void exit_script(sc_machine *machine, cb_value status) {
     status = machine->ops->scalar(machine->heap, status);
@@ -299,6 +304,7 @@ INLINE bool perform(sc_machine *machine, const sc_instruction *at, cb_value *reg
     case SC_OP_BUILTIN:        RESULT = sc_call_builtin(machine, at); break;
     case SC_OP_BEGIN_LOOP:     begin_loop(machine, at); break;
     case SC_OP_END_LOOP:       ops->end_loop(machine->heap); break;
+    case SC_OP_END_STATEMENT:  end_statement(machine); break;
     case SC_OP_ECHO:           echo(machine, A); break;
     case SC_OP_SILENCE:        machine->silence += at->flag ? 1 : -1; break;
     default:                   __builtin_unreachable();

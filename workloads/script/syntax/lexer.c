@@ -21,8 +21,7 @@ static bool looks_at(const sc_lexer *lexer, const char *text) {
 
 void sc_advance(sc_lexer *lexer, size_t count) {
     for (; count > 0; count--, lexer->at++)
-        if (lexer->at[0] == '\n' || (lexer->at[0] == '\r' && lexer->at[1] != '\n'))
-            lexer->line++;
+        lexer->line += sc_ends_line(lexer->at);
 }
 
 sc_token *sc_add_token(sc_lexer *lexer, sc_token_kind kind, sc_text text) {

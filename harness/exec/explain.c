@@ -1,0 +1,414 @@
+/*
+ * The narration. While the heap is small it tells how each statement changed each node. Roots, runs
+ * and thresholds are told up to a budget each, and a summary at the end covers all of them.
+ */
+#include "harness/exec/explain.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "harness/exec/watchlist.h"
+#include "harness/util/text.h"
+
+enum {
+    MOST_FOLLOWED_NODES = 40,
+    MOST_FOLLOWED_STATEMENTS = 2000,
+    TOLD_STATEMENTS = 30, /* of those, that change something */
+    TOLD_ROOTS = 20,
+    TABLED_RUNS = 4,
+    TOLD_RUNS = 16,
+    TABLE_ROWS = 12,
+    SAMPLE_ROWS = 4, /* for a run over more roots than that */
+    SUMMARISED_LINES = 5,
+    SHOWN_SOURCE = 90
+};
+
+struct narrator {
+    watchlist nodes;
+    bool is_listening;
+    bool follows_statements;
+    uint32_t heading; /* the line that the last message stood under, or 0 */
+    uint64_t statements, told_statements, told_roots;
+    uint64_t buffered, unbuffered, lost, runs, counted, moves;
+    uint64_t *roots_by_line;
+    size_t line_count;
+    uint64_t freed;
+    /* Of the run that is going on. Runs nest when a destructor asks for one. */
+    unsigned run_depth;
+    bool has_run_in_pause;
+    unsigned phases_seen; /* a bit for each; 0 if there is no table to print */
+    size_t table_rows, most_rows;
+    uint64_t freed_before, bytes_before;
+};
+
+static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
+
+#define COUNTED(count) format_count((double)(count)).text, plural(count)
+
+static cb_status status_of(const narrator *self) {
+    cb_status status;
+    self->nodes.heap->ops->status(self->nodes.heap, &status);
+    return status;
+}
+
+static void head(narrator *self) {
+    uint32_t line = cb_script_line(self->nodes.script);
+    fflush(stdout);
+    if (line == self->heading || line == 0)
+        return;
+    size_t length;
+    const char *source = cb_script_line_text(self->nodes.script, line, &length);
+    char *heading =
+        text_printf("line %u: %.*s%s", line, length > SHOWN_SOURCE ? SHOWN_SOURCE : (int)length,
+                    source, length > SHOWN_SOURCE ? "..." : "");
+    text_flatten(heading);
+    fprintf(stderr, "%s\n", heading);
+    free(heading);
+    self->heading = line;
+}
+
+static void say(narrator *self, const char *format, ...) PRINTF_LIKE(2, 3);
+static void say(narrator *self, const char *format, ...) {
+    head(self);
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vprintf(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "    %s\n", text);
+    free(text);
+}
+
+static const char *name_of(narrator *self, cb_node node) {
+    watched *item = watchlist_add(&self->nodes, node);
+    return item ? watchlist_name(&self->nodes, item) : "a node";
+}
+
+static void stop_following(narrator *self) {
+    self->follows_statements = false;
+    say(self, "(too much to follow node by node: from here on, only roots and runs are told)");
+    for (size_t i = self->nodes.count; i-- > 0;)
+        if (self->nodes.items[i].number == 0)
+            watchlist_remove(&self->nodes, &self->nodes.items[i]);
+}
+
+static bool tell_changes(narrator *self) {
+    watchlist *nodes = &self->nodes;
+    bool has_told = false;
+    watchlist_find_reachable(nodes);
+    for (size_t i = 0; i < nodes->count; i++)
+        watchlist_name(nodes, &nodes->items[i]);
+    for (watched *item = nodes->items; item < nodes->items + nodes->count; item++) {
+        char *portrait = watchlist_portrait(nodes, item);
+        if (!item->portrait || strcmp(portrait, item->portrait) != 0) {
+            say(self, "%s", portrait);
+            has_told = true;
+        }
+        free(item->portrait);
+        item->portrait = portrait;
+    }
+    return has_told;
+}
+
+static void hear_statement(void *context) {
+    narrator *self = context;
+    if (self->follows_statements) {
+        watchlist_complete(&self->nodes, MOST_FOLLOWED_NODES + 1);
+        if (self->nodes.count > MOST_FOLLOWED_NODES || self->told_statements == TOLD_STATEMENTS ||
+            ++self->statements > MOST_FOLLOWED_STATEMENTS)
+            stop_following(self);
+        else
+            self->told_statements += tell_changes(self);
+    }
+}
+
+static void hear_birth(narrator *self, cb_node node) {
+    watched *item = self->follows_statements ? watchlist_add(&self->nodes, node) : NULL;
+    if (item)
+        item->was_born = true;
+}
+
+static void hear_free(narrator *self, cb_node node) {
+    self->freed++;
+    watched *item = watchlist_find(&self->nodes, node);
+    if (!item)
+        return;
+    if (item->name && self->run_depth > 0 && self->runs <= TABLED_RUNS)
+        say(self, "%s is freed by the run", item->name);
+    else if (item->name && self->follows_statements)
+        say(self, "%s is freed%s", item->name,
+            self->run_depth ? " by the run" : ": its count fell to 0");
+    watchlist_remove(&self->nodes, item);
+}
+
+static bool may_tell_root(narrator *self) {
+    if (++self->told_roots == TOLD_ROOTS + 1)
+        say(self, "(further roots are only counted, for the summary)");
+    return self->told_roots <= TOLD_ROOTS;
+}
+
+static void hear_root(narrator *self, const cb_event *event) {
+    uint32_t line = cb_script_line(self->nodes.script);
+    for (; self->line_count <= line; self->line_count++) {
+        self->roots_by_line = grow_array(self->roots_by_line, self->line_count, sizeof(uint64_t));
+        self->roots_by_line[self->line_count] = 0;
+    }
+    self->roots_by_line[line]++;
+    self->buffered++;
+    if (may_tell_root(self))
+        say(self, "%s is buffered as a possible root (%s root%s now)", name_of(self, event->node),
+            COUNTED(event->amount));
+}
+
+static void hear_unbuffering(narrator *self, const cb_event *event) {
+    const watched *item = watchlist_find(&self->nodes, event->node);
+    self->unbuffered++;
+    if (item && item->name && self->told_roots <= TOLD_ROOTS)
+        say(self, "%s leaves the buffer, as it is being freed", item->name);
+}
+
+static void hear_loss(narrator *self, const cb_event *event) {
+    if (self->lost++ == 0)
+        say(self,
+            "%s is lost: the buffer is full, so no run will start from it (further losses are "
+            "only counted)",
+            name_of(self, event->node));
+}
+
+/* Depth first, so that a large run shows whole cycles. Recurses at most TABLE_ROWS deep. */
+static void add_row(void *context, cb_node node) {
+    narrator *self = context;
+    if (self->table_rows > self->most_rows)
+        return;
+    watched *item = watchlist_add(&self->nodes, node);
+    if (!item || item->is_in_table || ++self->table_rows > self->most_rows)
+        return;
+    item->is_in_table = true;
+    watchlist_name(&self->nodes, item);
+    self->nodes.heap->ops->each_edge(self->nodes.heap, node, add_row, self);
+}
+
+static void note_phase(narrator *self, unsigned phase) {
+    watchlist *nodes = &self->nodes;
+    self->phases_seen |= 1U << phase;
+    for (watched *item = nodes->items; item < nodes->items + nodes->count; item++) {
+        if (item->is_in_table) {
+            cb_node_info info;
+            nodes->heap->ops->describe(nodes->heap, item->node, &info);
+            item->phases[phase] = (node_state){info.count, info.colour};
+        }
+    }
+}
+
+static void print_row(narrator *self, const char *name, const watched *item) {
+    static const char *const headings[PHASE_COUNT] = {"before", "marked", "scanned", "gathered"};
+    static const char *const colours[] = {
+        [CB_BLACK] = "black", [CB_WHITE] = "white", [CB_GREY] = "grey", [CB_PURPLE] = "purple"};
+    char *row = text_printf("  %-34s", name);
+    for (unsigned phase = 0; phase < PHASE_COUNT; phase++) {
+        char *cell = item ? text_printf("%u %s", item->phases[phase].count,
+                                        colours[item->phases[phase].colour])
+                          : text_printf("%s", headings[phase]);
+        if (self->phases_seen >> phase & 1)
+            text_append(&row, " %9s", cell);
+        free(cell);
+    }
+    if (item && (self->phases_seen >> SCANNED & 1))
+        text_append(&row, "  %s", item->phases[SCANNED].colour == CB_WHITE ? "garbage" : "live");
+    say(self, "%s", row);
+    free(row);
+}
+
+static void print_table(narrator *self) {
+    watchlist *nodes = &self->nodes;
+    if (self->phases_seen && self->table_rows)
+        print_row(self, "count and colour", NULL);
+    for (watched *item = nodes->items; item < nodes->items + nodes->count; item++) {
+        if (item->is_in_table)
+            print_row(self, item->name, item);
+        item->is_in_table = false;
+    }
+    if (self->table_rows > self->most_rows)
+        say(self, "  ... and more");
+    self->phases_seen = 0;
+    self->table_rows = 0;
+}
+
+static void tell_cause(narrator *self, const cb_event *event) {
+    char *start =
+        text_printf("run %" PRIu64 " begins over %s root%s", self->runs, COUNTED(event->amount));
+    if (self->nodes.heap->strategy->traits.incremental)
+        say(self, "%s", start);
+    else if (self->has_run_in_pause && self->run_depth == 0)
+        say(self, "%s: destructors have run, so their garbage is tried again", start);
+    else if (event->node.id)
+        say(self, "%s: the buffer has no room for %s", start, name_of(self, event->node));
+    else
+        say(self, "%s: the script asked for it", start);
+    free(start);
+}
+
+static void hear_run_begin(narrator *self, const cb_event *event) {
+    if (++self->runs <= TOLD_RUNS)
+        tell_cause(self, event);
+    else if (self->runs == TOLD_RUNS + 1)
+        say(self, "(further runs are only counted, for the summary)");
+    if (self->runs <= TABLED_RUNS) {
+        self->most_rows = event->amount > TABLE_ROWS ? SAMPLE_ROWS : TABLE_ROWS;
+        self->nodes.heap->ops->each_buffered(self->nodes.heap, add_row, self);
+        note_phase(self, BEFORE);
+    }
+    self->has_run_in_pause = true;
+    if (self->run_depth++ == 0) {
+        self->freed_before = self->freed;
+        self->bytes_before = status_of(self).bytes;
+    }
+}
+
+static void hear_phase(narrator *self, unsigned phase) {
+    if (self->phases_seen)
+        note_phase(self, phase);
+    if (phase == GATHERED)
+        print_table(self);
+}
+
+static void hear_run_end(narrator *self, const cb_event *event) {
+    print_table(self);
+    self->counted += event->amount;
+    self->run_depth--;
+    if (self->runs > TOLD_RUNS)
+        return;
+    if (self->run_depth > 0)
+        say(self, "the inner run ends and counts %s", format_count((double)event->amount).text);
+    else
+        say(self, "the run ends: it freed %s node%s, counts %s, and took the heap from %s to %s",
+            COUNTED(self->freed - self->freed_before), format_count((double)event->amount).text,
+            format_bytes((double)self->bytes_before).text,
+            format_bytes((double)status_of(self).bytes).text);
+}
+
+static void hear_threshold(narrator *self, const cb_event *event) {
+    self->moves++;
+    if (self->runs <= TOLD_RUNS && self->moves <= TOLD_RUNS)
+        say(self, "the threshold %s from %s to %s, because %s",
+            event->amount > event->previous ? "rises" : "falls",
+            format_count((double)event->previous).text, format_count((double)event->amount).text,
+            event->reason);
+}
+
+static void hear_event(void *context, const cb_event *event) {
+    narrator *self = context;
+    if (!self->is_listening)
+        return;
+    switch (event->kind) {
+    case CB_EVENT_BORN:
+        hear_birth(self, event->node);
+        break;
+    case CB_EVENT_FREED:
+        hear_free(self, event->node);
+        break;
+    case CB_EVENT_BUFFERED:
+        hear_root(self, event);
+        break;
+    case CB_EVENT_UNBUFFERED:
+        hear_unbuffering(self, event);
+        break;
+    case CB_EVENT_ROOT_LOST:
+        hear_loss(self, event);
+        break;
+    case CB_EVENT_RUN_BEGAN:
+        hear_run_begin(self, event);
+        break;
+    case CB_EVENT_MARKED:
+    case CB_EVENT_SCANNED:
+    case CB_EVENT_GATHERED:
+        hear_phase(self, event->kind - CB_EVENT_RUN_BEGAN);
+        break;
+    case CB_EVENT_RUN_ENDED:
+        hear_run_end(self, event);
+        break;
+    case CB_EVENT_THRESHOLD:
+        hear_threshold(self, event);
+        break;
+    }
+}
+
+static void hear_pause(void *context) { ((narrator *)context)->has_run_in_pause = false; }
+
+narrator *explain_create(cb_config *config, cb_script_options *options) {
+    narrator *self = allocate_array(1, sizeof *self);
+    config->listener =
+        (cb_listener){.pause_began = hear_pause, .event = hear_event, .context = self};
+    options->statement_ended = hear_statement;
+    options->context = self;
+    return self;
+}
+
+void explain_start(narrator *self, cb_heap *heap, const cb_workload *script) {
+    self->nodes.heap = heap;
+    self->nodes.script = script;
+    self->is_listening = true;
+    self->follows_statements = true;
+    fprintf(stderr, "%s: %s\n", heap->strategy->name, heap->strategy->summary);
+}
+
+/* The lines that buffered the most roots. Uses the tallies up. */
+static void summarise_lines(narrator *self) {
+    for (int shown = 0; shown < SUMMARISED_LINES && self->line_count > 0; shown++) {
+        uint64_t *most = self->roots_by_line;
+        for (size_t line = 0; line < self->line_count; line++)
+            if (self->roots_by_line[line] > *most)
+                most = &self->roots_by_line[line];
+        if (*most > 0)
+            fprintf(stderr, "      %s by line %td\n", format_count((double)*most).text,
+                    most - self->roots_by_line);
+        *most = 0;
+    }
+}
+
+static void summarise(narrator *self, const char *heading) {
+    self->is_listening = false;
+    fflush(stdout);
+    fprintf(stderr, "%s\n", heading);
+    if (!self->nodes.heap->strategy->traits.collects_cycles) {
+        fprintf(stderr, "    there is no collector: only a count that falls to 0 frees a node\n");
+        return;
+    }
+    fprintf(stderr, "    %s root%s buffered, of which counting alone freed %s\n",
+            COUNTED(self->buffered), format_count((double)self->unbuffered).text);
+    summarise_lines(self);
+    if (self->lost)
+        fprintf(stderr, "    %s root%s lost to a full buffer\n", COUNTED(self->lost));
+    fprintf(stderr, "    %s run%s, which counted %s; %s root%s still in the buffer\n",
+            COUNTED(self->runs), format_count((double)self->counted).text,
+            COUNTED(status_of(self).roots));
+    if (self->moves)
+        fprintf(stderr, "    the threshold moved %s time%s, and ends at %s\n", COUNTED(self->moves),
+                format_count((double)status_of(self).threshold).text);
+}
+
+void explain_end(narrator *self) {
+    summarise(self, "at the end of the script:");
+    cb_status status = status_of(self);
+    uint64_t live;
+    if (!cb_live_bytes(self->nodes.heap, &live))
+        return;
+    if (status.bytes > live)
+        fprintf(stderr, "    %s unreachable, and freed only now that the request ends\n",
+                format_bytes((double)(status.bytes - live)).text);
+    else
+        fprintf(stderr, "    no garbage is left\n");
+}
+
+void explain_failure(narrator *self) {
+    if (self->is_listening)
+        summarise(self, "when the script failed:");
+}
+
+void explain_destroy(narrator *self) {
+    if (!self)
+        return;
+    while (self->nodes.count > 0)
+        watchlist_remove(&self->nodes, &self->nodes.items[self->nodes.count - 1]);
+    free(self->roots_by_line);
+    free(self);
+}

@@ -187,7 +187,7 @@ static void declare(sc_compiler *compiler, sc_node *node) {
 
 static void number_static(const sc_unit *unit, cb_value *value) {
     if (value->kind == CB_KIND_GLOBAL && value->index < 0)
-        value->index = unit->program.global_count - 1 - value->index;
+        value->index = (int64_t)unit->program.global_count - 1 - value->index;
 }
 
 /* Static properties come after the globals, whose count is known only now. */

@@ -64,7 +64,7 @@ int64_t sc_to_integer(sc_machine *machine, const cb_view *view) {
     cb_value number = cast_to_number(machine, view, "int");
     /* A string that is too large stops at the end of the range, where a float wraps around. */
     if (view->type == CB_STRING && number.kind == CB_KIND_FLOAT && fabs(number.real) >= 0x1p63)
-        return number.real > 0 ? INT64_MAX : INT64_MIN;
+        return isinf(number.real) ? 0 : number.real > 0 ? INT64_MAX : INT64_MIN;
     return sc_integer_of(number);
 }
 

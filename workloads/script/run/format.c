@@ -96,15 +96,15 @@ static void add_real(sc_machine *machine, const conversion *spec, double real) {
                 precision, MOST_DECIMALS);
         precision = MOST_DECIMALS;
     }
-    char text[LONGEST_NUMBER];
-    char *digits = stpcpy(text, real < 0 ? "-" : spec->shows_plus && !isnan(real) ? "+" : "");
-    size_t room = sizeof text - 1;
-    char style = (char)tolower(spec->letter);
-    if (!isfinite(real)) {
-        stpcpy(digits, isnan(real) ? "NaN" : "INF");
-        sc_add_text(machine, (sc_text){text, strlen(text)});
+    if (!isfinite(real)) { /* PHP 8.2 drops the sign and the padding */
+        sc_add_text(machine, isnan(real) ? SC_TEXT("NaN") : SC_TEXT("INF"));
         return;
     }
+    char style = (char)tolower(spec->letter);
+    bool is_negative = style == 'g' ? signbit(real) : real < 0;
+    char text[LONGEST_NUMBER];
+    char *digits = stpcpy(text, is_negative ? "-" : spec->shows_plus ? "+" : "");
+    size_t room = sizeof text - 1;
     if (style == 'g')
         snprintf(digits, room, "%s", sc_format_real(fabs(real), precision ? precision : 1).text);
     else

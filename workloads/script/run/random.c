@@ -32,7 +32,7 @@ static uint64_t draw(sc_twister *twister, uint64_t span) {
     for (;;) {
         uint64_t bits = next_word(twister);
         if (is_wide)
-            bits = bits << 32 | next_word(twister);
+            bits |= (uint64_t)next_word(twister) << 32;
         if (divides_evenly)
             return bits & span;
         if (bits < most - most % (span + 1))

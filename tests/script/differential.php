@@ -1,0 +1,30 @@
+<?php
+// php differential.php CYCLEBENCH PHP STRATEGY FAMILY FIRST_SEED COUNT
+// Generates seeded scripts of a family in generators/, and holds the strategy against the binary.
+// With a COUNT of 0 it prints the script of FIRST_SEED instead.
+require __DIR__ . '/support.php';
+
+[, , $php, $strategy, $family, $first, $count] = $argv;
+
+function pick(array $choices): mixed
+{
+    return $choices[mt_rand(0, count($choices) - 1)];
+}
+
+// Replaces each <name> with a random choice from that list of the grammar, and so on within it.
+function expand(string $text, array $grammar): string
+{
+    return preg_replace_callback('/<([a-z]+)>/', fn ($name) => expand(pick($grammar[$name[1]]), $grammar), $text);
+}
+
+require __DIR__ . "/generators/$family.php";
+
+if ($count == 0) {
+    mt_srand((int) $first);
+    exit(generate());
+}
+for ($seed = (int) $first; $seed < $first + $count; $seed++) {
+    mt_srand($seed);
+    check_against_php("$family seed $seed", $php, $strategy, write_script(generate()));
+}
+finish((int) $count);

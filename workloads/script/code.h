@@ -29,6 +29,7 @@ typedef enum sc_opcode {
     SC_OP_INSTANCEOF,     /* result = a is of class b */
     SC_OP_SET,            /* variable a = b */
     SC_OP_ASSIGN,         /* place = a; `flag` keeps the place */
+    SC_OP_ASSIGN_OFFSET,  /* the same, where the place may be a byte of a string */
     SC_OP_EXTEND,         /* place .= a; `flag` keeps the place */
     SC_OP_BIND,           /* place = &source; `flag` keeps the place */
     SC_OP_REFERENCE,      /* result = &place */

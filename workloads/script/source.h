@@ -24,7 +24,7 @@ enum {
     SC_MAX_CALL_DEPTH = 100000,
     SC_MAX_DESTRUCTOR_DEPTH = 10000,
     SC_MAX_STACK_SLOTS = 1 << 22,
-    SC_MAX_PADDING = 1000000 /* a width in printf() */
+    SC_MAX_PADDING = 1000000 /* a width in printf(), or a gap at the end of a string */
 };
 
 /* Bytes that may hold NULs, and are followed by one. */

@@ -15,8 +15,9 @@ const GRAMMAR = [
     'small' => ['0', '1', '2', '3', '5', '-1', '-2', '9'],
     'digit' => ['0', '1', '2', '3', '4', '5', '5', '6', '7', '8', '9'],
     'digits' => ['1<digit>', '4<digit><digit>', '9<digit><digit><digit><digit><digit><digit>'],
-    'float' => [
-        '0.0', '-0.0', '0.5', '-1.5', '0.1', '1e3', '1e14', '1e15', '1.5e-7', '1e25', '9.3e18', '$r', 'INF', '-INF', 'NAN',
+    'float' => ['<finite>', '<finite>', '<finite>', '<finite>', 'INF', '-INF', 'NAN'],
+    'finite' => [
+        '0.0', '-0.0', '0.5', '-1.5', '0.1', '1e3', '1e14', '1e15', '1.5e-7', '1e25', '9.3e18', '$r',
         'PHP_FLOAT_EPSILON', '<digits>.<digit><digit>5', '-<digit>.<digit><digit><digit>', '<digit>.<digits>e<small>',
         '(<digits> / <digits>)',
     ],
@@ -48,9 +49,9 @@ const GRAMMAR = [
         '(bool) <value>', '(array) <value>', '(object) <scalar>', '<value> instanceof Point',
         '<read>', '@<read>', '<read> ?? 9', 'isset(<read>)', 'empty(<read>)',
         '[<place>++, <place>--, ++<place>, --<place>]', '[$v = <scalar>, ++$v, $v = <scalar>, --$v]',
-        '<place> <arithmetic>= <value>', '<place> ??= <value>', '<place> = <value>', '[$s[<small>] = <string>, $s]',
+        '<place> <arithmetic>= <value>', '<place> ??= <value>', '<place> = <value>', '(function () use ($s) { $s[<small>] = <scalar>; return $s; })()',
         'sprintf("%<flags>d|%<flags>u", <scalar>, <int>)', 'sprintf("%<flags>x|%<flags>X|%<flags>o|%<flags>b|%c%%", <int>, <int>, <int>, <small>, 65)',
-        'sprintf("%<flags><precision>f|%<flags><precision>e", <number>, <float>)', 'sprintf("%<flags><precision>g|%G|%E", <float>, <float>, <float>)',
+        'sprintf("%<flags><precision>f|%<flags><precision>e", <finite>, <finite>)', 'sprintf("%<flags><precision>g|%G|%E", <finite>, <float>, <float>)',
         'sprintf(\'%2$s %1$s\', <scalar>, <scalar>)', 'sprintf("%<flags><precision>s|", <scalar>)',
         'round(<number>)', 'round(<float>, <small>)', 'number_format(<number>)', 'number_format(<float>, <small>)',
         "number_format(<number>, 2, ',', ' ')", 'intdiv(<int>, <int>)', 'strlen(<scalar>)', 'count(<value>)',

@@ -110,6 +110,11 @@ static cb_value compile_increment(sc_compiler *compiler, sc_node *node, uint32_t
     return store(compiler, node, place, step.a, result, is_used);
 }
 
+static bool may_be_byte(const sc_node *target) {
+    return target->kind == SC_NODE_ELEMENT && target->second &&
+           target->second->kind != SC_NODE_STRING;
+}
+
 cb_value sc_compile_assignment(sc_compiler *compiler, sc_node *node, uint32_t result,
                                bool is_used) {
     if (node->kind == SC_NODE_BIND)
@@ -120,6 +125,11 @@ cb_value sc_compile_assignment(sc_compiler *compiler, sc_node *node, uint32_t re
     if (node->kind != SC_NODE_ASSIGN)
         return compile_increment(compiler, node, result, is_used);
     sc_place *place = sc_compile_place(compiler, node->first, SC_WRITE);
-    return store(compiler, node, place, sc_compile_value(compiler, node->second, result), result,
-                 is_used);
+    cb_value value = sc_compile_value(compiler, node->second, result);
+    if (is_used || !may_be_byte(node->first))
+        return store(compiler, node, place, value, result, is_used);
+    sc_emit(compiler, node,
+            (sc_instruction){SC_OP_ASSIGN_OFFSET, .result = sc_new_temp(compiler), .place = place,
+                             .a = value});
+    return cb_null();
 }

@@ -136,6 +136,15 @@ INLINE void bind(sc_machine *machine, const sc_instruction *at) {
     close_place(machine, at, target, at->flag);
 }
 
+OUT_OF_LINE void assign_offset(sc_machine *machine, const sc_instruction *at, cb_value value) {
+    const cb_place *place = open_place(machine, at->place);
+    if (sc_is_in_string(machine, place))
+        sc_set_byte(machine, cb_temp(at->result), place, value);
+    else
+        machine->ops->assign(machine->heap, place, value);
+    close_place(machine, at, place, false);
+}
+
 OUT_OF_LINE void extend(sc_machine *machine, const sc_instruction *at, cb_value tail) {
     const cb_place *place = open_place(machine, at->place);
     sc_extend(machine, cb_temp(at->result), place, tail);
@@ -157,10 +166,7 @@ INLINE void unset(sc_machine *machine, const sc_instruction *at) {
 
 /* `peek` does not see into strings, so a quiet fetch decides where the last step is in one. */
 static bool is_set_byte(sc_machine *machine, const cb_place *place, cb_value temp) {
-    cb_view container;
-    machine->ops->peek(machine->heap, &(cb_place){place->base, place->steps, place->depth - 1},
-                       &container);
-    if (container.type != CB_STRING)
+    if (place->depth == 0 || !sc_is_in_string(machine, place))
         return false;
     cb_value byte = machine->ops->fetch(machine->heap, temp, place, true);
     sc_release(machine, byte);
@@ -171,8 +177,8 @@ OUT_OF_LINE bool is_set(sc_machine *machine, const sc_instruction *at) {
     const cb_place *place = open_place(machine, at->place);
     cb_view view;
     machine->ops->peek(machine->heap, place, &view);
-    bool found = view.type > CB_NULL || (view.type == CB_UNDEFINED && place->depth > 0 &&
-                                         is_set_byte(machine, place, cb_temp(at->result)));
+    bool found = view.type > CB_NULL ||
+                 (view.type == CB_UNDEFINED && is_set_byte(machine, place, cb_temp(at->result)));
     close_place(machine, at, place, false);
     return found;
 }
@@ -248,6 +254,8 @@ OUT_OF_LINE void exit_script(sc_machine *machine, cb_value status) {
 INLINE const sc_instruction *leave(sc_machine *machine, cb_value result) {
     sc_frame *frame = machine->frame;
     const sc_instruction *call = frame->call;
+    if (result.kind == CB_KIND_LOCAL && (!call || call->call->discards_result))
+        result = machine->ops->scalar(machine->heap, result); /* warns if it is undefined */
     if (frame->is_destructor || frame == machine->frames)
         sc_release(machine, result);
     else if (!call || call->call->discards_result)
@@ -288,6 +296,7 @@ INLINE bool perform(sc_machine *machine, const sc_instruction *at, cb_value *reg
     case SC_OP_INSTANCEOF:     RESULT = cb_bool(sc_is_instance(machine, A, (uint32_t)at->b.integer)); break;
     case SC_OP_SET:            ops->set(machine->heap, at->a, B); break;
     case SC_OP_ASSIGN:         assign(machine, at, registers); break;
+    case SC_OP_ASSIGN_OFFSET:  assign_offset(machine, at, A); break;
     case SC_OP_EXTEND:         extend(machine, at, A); break;
     case SC_OP_BIND:           bind(machine, at); break;
     case SC_OP_REFERENCE:      RESULT = refer(machine, at); break;

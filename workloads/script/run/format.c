@@ -190,7 +190,7 @@ cb_value sc_number_format(sc_machine *machine, const sc_arguments *arguments) {
     snprintf(digits, sizeof digits, "%.*f", (int)decimals, fabs(real));
     size_t whole = strcspn(digits, ".");
     sc_begin_text(machine);
-    sc_add_padding(machine, '-', real < 0);
+    sc_add_padding(machine, '-', real < 0 && isfinite(real));
     for (size_t i = 0; digits[i]; i++) {
         if (i > 0 && i < whole && (whole - i) % 3 == 0)
             sc_add_text(machine, thousands);

@@ -125,6 +125,8 @@ void sc_copy_children(sc_machine *machine, cb_value into, cb_step_kind kind, cb_
 cb_value sc_binary(sc_machine *machine, cb_value temp, sc_operator op, cb_value a, cb_value b);
 cb_value sc_concatenate(sc_machine *machine, cb_value temp, cb_value a, cb_value b);
 void sc_extend(sc_machine *machine, cb_value temp, const cb_place *place, cb_value tail);
+bool sc_is_in_string(sc_machine *machine, const cb_place *place); /* of at least one step */
+void sc_set_byte(sc_machine *machine, cb_value temp, const cb_place *place, cb_value value);
 cb_value sc_bit_not(sc_machine *machine, cb_value a);
 cb_value sc_increment(sc_machine *machine, cb_value temp, sc_operator op, cb_value a);
 bool sc_is_instance(sc_machine *machine, cb_value a, uint32_t class_id);

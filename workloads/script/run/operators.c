@@ -1,5 +1,6 @@
 /* The operators, on operands of any type. execute.c has the short ways for two integers. */
 #include <ctype.h>
+#include <inttypes.h>
 
 #include "workloads/script/run/machine.h"
 
@@ -108,6 +109,62 @@ void sc_extend(sc_machine *machine, cb_value temp, const cb_place *place, cb_val
     }
     cb_value head = machine->ops->fetch(machine->heap, temp, place, false);
     machine->ops->assign(machine->heap, place, sc_concatenate(machine, temp, head, tail));
+}
+
+static cb_place container_of(const cb_place *place) {
+    return (cb_place){place->base, place->steps, place->depth - 1};
+}
+
+bool sc_is_in_string(sc_machine *machine, const cb_place *place) {
+    for (size_t i = 0; i < place->depth; i++)
+        if (place->steps[i].kind == CB_STEP_APPEND)
+            return false;
+    cb_place container = container_of(place);
+    cb_view view;
+    machine->ops->peek(machine->heap, &container, &view);
+    return view.type == CB_STRING;
+}
+
+static int64_t offset_of(sc_machine *machine, cb_value key) {
+    cb_view view = sc_look(machine, key);
+    cb_value offset = view.type == CB_STRING ? cb_none() : sc_immediate_of(&view);
+    if (view.type == CB_STRING && sc_parse_number(view.bytes, view.length, &offset) != SC_NUMERIC)
+        offset = cb_none();
+    if (offset.kind != CB_KIND_INT)
+        SC_FAIL(machine, "Cannot access offset of type %s on string", sc_type_name(machine, &view));
+    return offset.integer;
+}
+
+static char first_byte_of(sc_machine *machine, cb_value value) {
+    sc_digits room;
+    cb_view view = sc_look(machine, value);
+    sc_text text = sc_to_text(machine, &view, &room);
+    if (text.length == 0)
+        SC_FAIL(machine, "Cannot assign an empty string to a string offset");
+    if (text.length > 1)
+        sc_warn(machine, "Warning", "Only the first byte will be assigned to the string offset");
+    return text.bytes[0];
+}
+
+/* The vtable cannot change a byte, so the string is replaced by a changed copy. */
+void sc_set_byte(sc_machine *machine, cb_value temp, const cb_place *place, cb_value value) {
+    cb_place container = container_of(place);
+    int64_t offset = offset_of(machine, place->steps[container.depth].key);
+    cb_view view;
+    machine->ops->peek(machine->heap, &container, &view);
+    int64_t length = (int64_t)view.length;
+    if (offset < -length) {
+        sc_warn(machine, "Warning", "Illegal string offset %" PRId64, offset);
+    } else if (offset - length > SC_MAX_PADDING) {
+        SC_FAIL(machine, "Padding a string by more than %d bytes is not supported", SC_MAX_PADDING);
+    } else {
+        sc_begin_text(machine);
+        sc_add_text(machine, (sc_text){view.bytes, view.length});
+        sc_add_padding(machine, ' ', offset < length ? 0 : (size_t)(offset + 1 - length));
+        machine->text[offset < 0 ? offset + length : offset] = first_byte_of(machine, value);
+        machine->ops->assign(machine->heap, &container, sc_new_string(machine, temp));
+    }
+    sc_release(machine, value);
 }
 
 cb_value sc_bit_not(sc_machine *machine, cb_value a) {

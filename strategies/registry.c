@@ -1,5 +1,6 @@
 /* Every strategy: a value model and a collector, each with the rules of one PHP version. */
 #include "collectors/collectors.h"
+#include "paced/paced.h"
 #include "php5/rules.h"
 #include "php7/rules.h"
 
@@ -68,6 +69,9 @@ static const cb_strategy strategies[] = {
     {"php85", "PHP 8.5: as 8.2, but runs pass over strings and live temporaries", 80509,
      {ADAPTIVE_TRAITS},
      &p7_model, &(const cb_parts){&values_85, &cb_adaptive_collector, &runs_85}},
+    {"paced", "PHP 8.5's values with a generational, incremental collector, paced by bytes", 80509,
+     {.collects_cycles = true, .incremental = true},
+     &p7_model, &(const cb_parts){&values_85, &cb_paced_collector, NULL}},
 };
 // clang-format on
 

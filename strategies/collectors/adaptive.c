@@ -169,7 +169,7 @@ static bool run_once(cb_core *core, const cb_block *newcomer, uint64_t *total) {
     } else if (has_mortals) {
         cb_destruct_members(core, members, false);
     }
-    cb_free_members(core, members, !reruns);
+    cb_free_members(core, members, !reruns && !has_mortals);
     pack(self, self->roots);
     core->collected += count;
     *total += count;

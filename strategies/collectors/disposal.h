@@ -33,7 +33,10 @@ CB_INLINE void cb_enlist(cb_block *root) {
  */
 void cb_destruct_members(cb_core *core, cb_span members, bool is_nested);
 
-/* Frees the members and makes their entries NULL. `deaf` keeps live children from being rooted. */
+/*
+ * Frees the members and makes their entries NULL. `deaf` keeps live children from being rooted.
+ * That is safe only if no destructor ran: one may have left a member as a cycle's last holder.
+ */
 void cb_free_members(cb_core *core, cb_span members, bool deaf);
 
 /* Drops the hold on the newcomer whose rooting began a run. True if it should now be buffered. */

@@ -135,7 +135,7 @@ static uint64_t run(cb_core *core, const cb_block *newcomer) {
     }
     cb_begin_pause(core);
     cb_trace(core, CB_EVENT_RUN_BEGAN, newcomer, self->roots);
-    uint64_t number = ++core->runs;
+    core->runs++;
     self->depth++;
     cb_span members = find_white_roots(core);
     size_t white_roots = members.to - members.from;
@@ -146,8 +146,7 @@ static uint64_t run(cb_core *core, const cb_block *newcomer) {
         order_for_destructors(core, members, white_roots);
         cb_destruct_members(core, members, self->depth > 1);
     }
-    /* An inner run may have dropped a root that only this run's garbage holds. */
-    cb_free_members(core, members, rules_of(core)->frees_deaf && core->runs == number);
+    cb_free_members(core, members, rules_of(core)->frees_deaf && !has_mortals);
     self->members.count = members.from;
     self->depth--;
     core->collected += count;

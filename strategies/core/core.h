@@ -210,6 +210,13 @@ CB_INLINE void cb_suspect(cb_core *core, cb_block *block) {
     }
 }
 
+/* A block moved, or lost a holder, in a way that PHP's own collectors never hear of. */
+CB_INLINE void cb_disturb(cb_core *core, cb_block *block) {
+    if (core->hears_everything) {
+        cb_suspect(core, block);
+    }
+}
+
 /* The end of an operation that allocates: the only point at which a paced collector works. */
 CB_INLINE void cb_pace(cb_core *core) {
     if (CB_UNLIKELY(core->memory.bytes > core->pace_mark)) {
@@ -223,7 +230,7 @@ uint64_t cb_collect(cb_heap *heap);
 void cb_enable_gc(cb_heap *heap, bool enabled);
 void cb_get_status(const cb_heap *heap, cb_status *status);
 void cb_each_buffered(cb_heap *heap, cb_node_visitor *visit, void *context);
-void cb_describe_header(const cb_core *core, const cb_block *block, cb_node_info *info);
+void cb_describe_header(cb_core *core, const cb_block *block, cb_node_info *info);
 cb_resource *cb_new_resource(cb_core *core, size_t size);
 
 /* Starts a request. `build` makes the literals and defaults, outside every figure. */

@@ -5,6 +5,7 @@
 
 #define SLOTS_PER_FRAME 4
 #define CLEARING_STEP 256
+#define FIRST_LOOPS 32
 
 static void clear_to(cb_core *core, size_t slots) {
     size_t cleared = (size_t)(core->cleared_end - core->stack);
@@ -14,7 +15,13 @@ static void clear_to(cb_core *core, size_t slots) {
     core->cleared_end = core->stack + wanted;
 }
 
+static void reserve_loops(cb_core *core, size_t capacity) {
+    core->loops = cb_side_resize(core, core->loops, capacity * sizeof(cb_loop));
+    core->loop_capacity = capacity;
+}
+
 void cb_frames_create(cb_core *core) {
+    reserve_loops(core, FIRST_LOOPS);
     const cb_program *program = core->program;
     size_t slots = program->stack_slots ? program->stack_slots : CB_DEFAULT_STACK_SLOTS;
     slots += program->temp_count + SLOTS_PER_FRAME;
@@ -46,9 +53,7 @@ void cb_frames_extend(cb_core *core, size_t slots) {
 
 cb_loop *cb_push_loop(cb_core *core, cb_slot *subject, bool by_reference) {
     if (core->loop_count == core->loop_capacity) {
-        size_t capacity = core->loop_capacity ? 2 * core->loop_capacity : 16;
-        core->loops = cb_side_resize(core, core->loops, capacity * sizeof(cb_loop));
-        core->loop_capacity = capacity;
+        reserve_loops(core, 2 * core->loop_capacity);
     }
     cb_loop *loop = &core->loops[core->loop_count++];
     *loop = (cb_loop){.subject = subject, .by_reference = by_reference};

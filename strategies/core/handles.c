@@ -34,6 +34,7 @@ void cb_destruct_remaining(cb_core *core) {
         cb_handle_entry entry = *cb_handle_at(handles, handle);
         if (!(entry.link & 1) && (entry.object->info & CB_MORTAL)) {
             entry.object->count++;
+            cb_disturb(core, entry.object);
             core->model->destruct(core, entry.object);
             entry.object->count--;
         }

@@ -204,7 +204,7 @@ void cb_each_buffered(cb_heap *heap, cb_node_visitor *visit, void *context) {
     cb_core_of(heap)->collector->each_buffered(cb_core_of(heap), visit, context);
 }
 
-void cb_describe_header(const cb_core *core, const cb_block *block, cb_node_info *info) {
+void cb_describe_header(cb_core *core, const cb_block *block, cb_node_info *info) {
     static const cb_node_kind kinds[] = {
         [CB_BLOCK_CONSTANT] = CB_NODE_STRING,   [CB_BLOCK_STRING] = CB_NODE_STRING,
         [CB_BLOCK_RESOURCE] = CB_NODE_RESOURCE, [CB_BLOCK_REFERENCE] = CB_NODE_REFERENCE,
@@ -215,7 +215,7 @@ void cb_describe_header(const cb_core *core, const cb_block *block, cb_node_info
     info->colour = (block->info & CB_PINNED) ? CB_WHITE : cb_colour_of(block);
     info->is_buffered = block->info & CB_TRACKED;
     if (core->collector->describe) {
-        core->collector->describe(block, info);
+        core->collector->describe(core, block, info);
     }
 }
 

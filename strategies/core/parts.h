@@ -60,7 +60,9 @@ typedef struct cb_collector {
     bool (*is_full)(const cb_core *core); /* `suspect` would collect; PHP 5 needs to know */
     void (*pace)(cb_core *core);          /* an operation ended with bytes above `pace_mark` */
     void (*reclaim)(cb_core *core);       /* mid-operation, at the limit: run no destructor */
-    void (*describe)(const cb_block *block, cb_node_info *info); /* colour and is_buffered */
+    /* Elements of an array or property table moved towards its start, by `distance` at most. */
+    void (*shifted)(cb_core *core, const cb_block *array, size_t distance);
+    void (*describe)(cb_core *core, const cb_block *block, cb_node_info *info); /* the colour */
 } cb_collector;
 
 /* What cb_strategy.rules points to. */

@@ -101,8 +101,10 @@ static void close_holes(cb_core *core, p7_array *array) {
             *p7_element(array, kept++) = *element;
         }
     }
+    if (core->collector->shifted) {
+        core->collector->shifted(core, &array->head, array->used - kept);
+    }
     array->used = kept;
-    p7_disturb(core, &array->head);
 }
 
 /* Moves the elements into new hash storage. Both blocks exist at once, as PHP's peak shows. */

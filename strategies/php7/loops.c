@@ -10,6 +10,9 @@ void p7_op_begin_loop(cb_heap *heap, cb_value temp, const cb_place *subject, boo
     cb_slot *held = cb_slot_of(core, temp);
     if (by_reference && subject->base.kind != CB_KIND_LITERAL) {
         p7_put(held, p7_share(core, p7_write(core, subject)));
+        if (p7_type_of(p7_inner(held)) == CB_ARRAY) {
+            p7_writable(core, p7_inner(held));
+        }
     } else {
         cb_value value = p7_op_fetch(heap, temp, subject, false);
         p7_put(held, p7_take(core, value));

@@ -44,7 +44,7 @@ static bool survives_destructor(cb_core *core, cb_block *object) {
     if (--object->count == 0) {
         return false;
     }
-    p7_disturb(core, object);
+    cb_disturb(core, object);
     return true;
 }
 

@@ -43,7 +43,7 @@ cb_slot p7_share(cb_core *core, cb_slot *slot) {
         reference->value = slot->type == CB_UNDEFINED ? p7_slot(CB_NULL, NULL) : *slot;
         p7_put(slot, p7_slot(P7_REFERENCE, reference));
         if (reference->value.type & P7_LINKS) {
-            p7_disturb(core, reference->value.block);
+            cb_disturb(core, reference->value.block);
         }
     }
     return p7_copy(core, slot);

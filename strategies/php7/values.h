@@ -62,13 +62,6 @@ CB_INLINE cb_slot p7_copy_member(cb_core *core, const cb_slot *place, const void
     return p7_copy(core, place);
 }
 
-/* Something happened to a block that PHP's own collectors never hear of. */
-CB_INLINE void p7_disturb(cb_core *core, cb_block *block) {
-    if (core->hears_everything) {
-        cb_suspect(core, block);
-    }
-}
-
 /* A count fell but not to 0. In place of a reference, PHP roots what the reference holds. */
 CB_INLINE void p7_survived(cb_core *core, cb_slot value) {
     if (value.type == P7_REFERENCE && !core->hears_everything) {
@@ -95,7 +88,7 @@ CB_INLINE void p7_drop_quietly(cb_core *core, cb_slot value) {
         if (--value.block->count == 0) {
             p7_destroy(core, value.block);
         } else if (value.type & P7_LINKS) {
-            p7_disturb(core, value.block);
+            cb_disturb(core, value.block);
         }
     }
 }

@@ -24,9 +24,10 @@ void p7_op_bind(cb_heap *heap, const cb_place *target, const cb_place *source) {
     /* A plain variable needs no fetching, so PHP looks at it only once it has the target. */
     cb_slot *to = source->depth == 0 ? p7_write(core, target) : NULL;
     cb_slot *from = p7_write(core, source);
+    bool was_reference = from->type == P7_REFERENCE;
     cb_slot reference = p7_share(core, from);
     to = to ? to : p7_write(core, target);
-    if (to == from && source->depth == 0) {
+    if (to == from && source->depth == 0 && was_reference) {
         p7_drop_quietly(core, reference);
     } else {
         p7_replace(core, to, reference);

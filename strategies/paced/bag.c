@@ -1,0 +1,20 @@
+/* See bag.h. */
+#include "paced/bag.h"
+
+void pc_bag_grow(cb_core *core, pc_bag *bag) {
+    size_t chunks = bag->capacity / BAG_CHUNK;
+    if (chunks == bag->directory_size) {
+        size_t size = chunks ? 2 * chunks : 8;
+        bag->chunks = cb_collector_resize(core, bag->chunks, size * sizeof(void *));
+        bag->directory_size = size;
+    }
+    bag->chunks[chunks] = cb_collector_resize(core, NULL, BAG_CHUNK * sizeof(void *));
+    bag->capacity += BAG_CHUNK;
+}
+
+void pc_bag_trim(cb_core *core, pc_bag *bag) {
+    while (bag->capacity >= bag->count + (size_t)2 * BAG_CHUNK) {
+        bag->capacity -= BAG_CHUNK;
+        cb_collector_free(core, bag->chunks[bag->capacity / BAG_CHUNK]);
+    }
+}

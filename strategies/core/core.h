@@ -130,7 +130,9 @@ CB_INLINE void *cb_allocate(cb_core *core, size_t size) {
     if (CB_LIKELY(size <= CB_SMALL_LIMIT && memory->bytes + size <= memory->limit)) {
         void *block = memory->free_lists[size / CB_GRAIN];
         if (CB_LIKELY(block)) {
-            memory->free_lists[size / CB_GRAIN] = *(void **)block;
+            void *next = *(void **)block;
+            __builtin_prefetch(next);
+            memory->free_lists[size / CB_GRAIN] = next;
             cb_charge(memory, size);
             return block;
         }

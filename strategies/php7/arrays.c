@@ -186,7 +186,21 @@ cb_slot *p7_add(cb_core *core, p7_array *array, cb_key key) {
     return element;
 }
 
-cb_slot *p7_append_slow(cb_core *core, p7_array *array) {
+/* Flattened, so that the key stays in registers. */
+__attribute__((flatten)) cb_slot *p7_write_named(cb_core *core, cb_slot *slot, p7_string *name) {
+    p7_array *array = p7_writable(core, slot);
+    cb_key key = p7_key_of_string(name);
+    cb_slot *found = p7_find(array, key);
+    return found ? found : p7_add(core, array, key);
+}
+
+__attribute__((flatten)) cb_slot *p7_write_numbered(cb_core *core, cb_slot *slot, int64_t number) {
+    p7_array *array = p7_writable(core, slot);
+    cb_slot *found = p7_find(array, cb_integer_key(number));
+    return found ? found : p7_add(core, array, cb_integer_key(number));
+}
+
+__attribute__((flatten)) cb_slot *p7_append_slow(cb_core *core, p7_array *array) {
     cb_key key = cb_integer_key(array->next_key == P7_NO_KEY_YET ? 0 : array->next_key);
     if (array->next_key == INT64_MAX && p7_find(array, key)) {
         cb_refuse_append(core);
@@ -275,6 +289,11 @@ p7_array *p7_duplicate(cb_core *core, const p7_array *source) {
 
 p7_array *p7_separate(cb_core *core, cb_slot *slot) {
     p7_array *shared = slot->array;
+    if (slot->type != P7_ARRAY && !shared->is_iterated) {
+        p7_put(slot, p7_slot(P7_ARRAY, new_header(core, CB_BLOCK_ARRAY, CB_FIRST_CAPACITY,
+                                                  shared->next_key)));
+        return slot->array;
+    }
     p7_array *copy = p7_duplicate(core, shared);
     for (size_t i = 0; shared->is_iterated && i < core->loop_count; i++) {
         cb_loop *loop = &core->loops[i];

@@ -19,6 +19,9 @@ p7_array *p7_separate(cb_core *core, cb_slot *slot);
 cb_slot *p7_find_in_hash(const p7_array *array, cb_key key);
 /* Adds an element, holding null, under a key that the array lacks. */
 cb_slot *p7_add(cb_core *core, p7_array *array, cb_key key);
+/* The element of the array in `slot`, separated and added if need be. `name` is no integer. */
+cb_slot *p7_write_named(cb_core *core, cb_slot *slot, p7_string *name);
+cb_slot *p7_write_numbered(cb_core *core, cb_slot *slot, int64_t number);
 cb_slot *p7_append_slow(cb_core *core, p7_array *array);
 /* Takes an element out and returns its value. */
 cb_slot p7_remove(cb_core *core, p7_array *array, cb_slot *element);

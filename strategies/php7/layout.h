@@ -11,7 +11,7 @@
 #ifndef CYCLEBENCH_PHP7_LAYOUT_H
 #define CYCLEBENCH_PHP7_LAYOUT_H
 
-#include "core/core.h"
+#include "core/keys.h"
 #include "php7/rules.h"
 
 /* A slot's type is a cb_type in the low byte, and these flags. */
@@ -85,9 +85,10 @@ typedef struct p7_heap {
     p7_rules rules;
     uint32_t traced; /* the flag of the slots that a run follows */
     uint8_t packed_shift;
-    p7_array empty;       /* the immutable [] */
-    p7_string **interned; /* for each literal that is a string */
-    char *short_strings;  /* one for each byte, then the empty string */
+    size_t first_storage_size[2]; /* of a list and of a hash */
+    p7_array empty;               /* the immutable [] */
+    p7_string **interned;         /* for each literal that is a string */
+    char *short_strings;          /* one for each byte, then the empty string */
 } p7_heap;
 
 _Static_assert(sizeof(p7_string) == 24 && sizeof(p7_array) == 56 && sizeof(p7_object) == 40,
@@ -110,9 +111,10 @@ CB_INLINE p7_bucket *p7_bucket_at(const p7_array *array, size_t position) {
 
 /* PHP's size classes: steps of 8 to 64, four to each doubling to 3,072, and then pages. */
 CB_INLINE size_t p7_round(size_t size) {
-    size_t step = size <= 64               ? 8
-                  : size <= CB_SMALL_LIMIT ? (size_t)1 << (61 - __builtin_clzll(size - 1))
-                                           : 4096;
+    if (size <= 64) {
+        return (size + 7) & ~(size_t)7;
+    }
+    size_t step = size <= CB_SMALL_LIMIT ? (size_t)1 << (61 - __builtin_clzll(size - 1)) : 4096;
     return (size + step - 1) & ~(step - 1);
 }
 
@@ -120,10 +122,16 @@ CB_INLINE size_t p7_string_size(size_t length, uint32_t info) {
     return p7_round(sizeof(p7_string) + length + ((info & P7_PADDED) ? 8 : 1));
 }
 
-CB_INLINE size_t p7_storage_size(const cb_core *core, bool is_hash, size_t capacity) {
-    const p7_rules *rules = p7_rules_of(core);
+CB_INLINE size_t p7_measure_storage(const p7_rules *rules, bool is_hash, size_t capacity) {
     return p7_round(is_hash ? capacity * rules->hash_element_size
                             : capacity * rules->packed_element_size + 8);
+}
+
+CB_INLINE size_t p7_storage_size(const cb_core *core, bool is_hash, size_t capacity) {
+    if (CB_LIKELY(capacity == CB_FIRST_CAPACITY)) {
+        return ((const p7_heap *)core)->first_storage_size[is_hash];
+    }
+    return p7_measure_storage(p7_rules_of(core), is_hash, capacity);
 }
 
 /* Of the block alone, without an array's storage or an object's table. */

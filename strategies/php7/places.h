@@ -60,6 +60,22 @@ CB_INLINE cb_slot *p7_read(cb_core *core, const cb_place *place, cb_reading read
     return slot;
 }
 
+/* The usual ways to write to an array. NULL for a key that may need converting. */
+CB_INLINE cb_slot *p7_write_element(cb_core *core, cb_slot *array, const cb_step *step) {
+    if (step->kind == CB_STEP_APPEND) {
+        return p7_append(core, p7_writable(core, array));
+    }
+    if (cb_is_immediate(step->key)) {
+        return step->key.kind == CB_KIND_INT ? p7_write_numbered(core, array, step->key.integer)
+                                             : NULL;
+    }
+    const cb_slot *key = cb_slot_of(core, step->key);
+    if (p7_type_of(key) == CB_STRING && (unsigned char)key->string->bytes[0] > '9') {
+        return p7_write_named(core, array, key->string);
+    }
+    return key->type == CB_INT ? p7_write_numbered(core, array, key->integer) : NULL;
+}
+
 /* The slot at a place, made if need be, in arrays that are no longer shared. */
 CB_INLINE cb_slot *p7_write(cb_core *core, const cb_place *place) {
     cb_slot *slot = cb_slot_of(core, place->base);
@@ -68,8 +84,8 @@ CB_INLINE cb_slot *p7_write(cb_core *core, const cb_place *place) {
         cb_slot *container = p7_inner(slot);
         if (step->kind == CB_STEP_PROPERTY && container->type == P7_OBJECT) {
             slot = p7_declared(core, container->object, step, CB_READ_QUIETLY);
-        } else if (step->kind == CB_STEP_APPEND && container->type == P7_ARRAY) {
-            slot = p7_append(core, p7_writable(core, container));
+        } else if (step->kind != CB_STEP_PROPERTY && p7_type_of(container) == CB_ARRAY) {
+            slot = p7_write_element(core, container, step);
         } else {
             slot = NULL;
         }

@@ -29,7 +29,9 @@ CB_INLINE cb_block *let_go(cb_core *core, const cb_slot *child) {
         return NULL;
     }
     if (--child->block->count != 0) {
-        p7_survived(core, *child);
+        if (child->type & P7_LINKS) {
+            p7_survived(core, *child);
+        }
     } else if (child->type == P7_STRING) {
         free_string(core, child->string);
     } else {
@@ -97,17 +99,30 @@ CB_INLINE cb_block *empty_object(cb_core *core, p7_object *object, cb_block **to
     return NULL;
 }
 
-CB_INLINE cb_block *empty_array(cb_core *core, p7_array *array, cb_block **top) {
-    for (uint32_t i = array->released; i < array->used;) {
-        cb_slot *element = p7_element(array, i++);
-        if (array->is_hash && element->type != CB_UNDEFINED) {
-            p7_drop_key(core, ((p7_bucket *)element)->key);
+CB_INLINE cb_block *release_elements(cb_core *core, p7_array *array, bool is_hash) {
+    if (array->released == array->used) {
+        return NULL;
+    }
+    size_t stride = (size_t)1 << array->shift;
+    const cb_slot *end = p7_element(array, array->used);
+    for (const cb_slot *slot = p7_element(array, array->released); slot != end; slot += stride) {
+        if (is_hash && slot->type != CB_UNDEFINED) {
+            p7_drop_key(core, ((const p7_bucket *)slot)->key);
         }
-        cb_block *dead = let_go(core, element);
+        cb_block *dead = let_go(core, slot);
         if (dead) {
-            array->released = i;
+            array->released = (uint32_t)((slot - array->data) >> array->shift) + 1;
             return dead;
         }
+    }
+    return NULL;
+}
+
+CB_INLINE cb_block *empty_array(cb_core *core, p7_array *array, cb_block **top) {
+    cb_block *dead =
+        array->is_hash ? release_elements(core, array, true) : release_elements(core, array, false);
+    if (dead) {
+        return dead;
     }
     *top = array->dying_parent;
     if (array->data) {

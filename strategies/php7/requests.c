@@ -59,6 +59,8 @@ void p7_prepare(cb_core *core) {
     heap->rules = *(const p7_rules *)parts->model_rules;
     heap->traced = heap->rules.traces_strings ? P7_COUNTED : P7_LINKS;
     heap->packed_shift = heap->rules.packed_element_size > sizeof(cb_slot);
+    heap->first_storage_size[false] = p7_measure_storage(&heap->rules, false, CB_FIRST_CAPACITY);
+    heap->first_storage_size[true] = p7_measure_storage(&heap->rules, true, CB_FIRST_CAPACITY);
     heap->empty =
         (p7_array){.head = {2, CB_BLOCK_CONSTANT | CB_QUIET},
                    .next_key = heap->rules.empty_array_starts_at_zero ? 0 : P7_NO_KEY_YET};

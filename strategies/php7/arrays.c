@@ -200,7 +200,15 @@ __attribute__((flatten)) cb_slot *p7_write_numbered(cb_core *core, cb_slot *slot
     return found ? found : p7_add(core, array, cb_integer_key(number));
 }
 
-__attribute__((flatten)) cb_slot *p7_append_slow(cb_core *core, p7_array *array) {
+cb_slot *p7_append_slow(cb_core *core, p7_array *array) {
+    if (!array->data && (array->next_key == 0 || array->next_key == P7_NO_KEY_YET)) {
+        cb_slot *first = cb_allocate(core, p7_storage_size(core, false, array->capacity));
+        first->type = CB_NULL;
+        array->data = first;
+        array->used = array->count = 1;
+        array->next_key = 1;
+        return first;
+    }
     cb_key key = cb_integer_key(array->next_key == P7_NO_KEY_YET ? 0 : array->next_key);
     if (array->next_key == INT64_MAX && p7_find(array, key)) {
         cb_refuse_append(core);

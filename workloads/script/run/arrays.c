@@ -57,7 +57,7 @@ static size_t count_range(sc_machine *machine, const sc_arguments *arguments, co
     cb_value high = descends ? bounds->from : bounds->to;
     double span = bounds->has_reals ? sc_real_of(high) - sc_real_of(low)
                                     : (double)((uint64_t)high.integer - (uint64_t)low.integer);
-    if (span == 0)
+    if (span == 0 && bounds->step > 0)
         return 1;
     if (!(bounds->step > 0) || bounds->step > span)
         sc_bad_argument(machine, arguments, 2, "not exceed the specified range");
@@ -131,11 +131,6 @@ cb_value sc_array_shift(sc_machine *machine, const sc_arguments *arguments) {
 }
 
 /* `direction` is 1 for the largest and -1 for the smallest. The first of equals wins. */
-static bool beats(sc_machine *machine, const cb_view *candidate, const cb_view *best,
-                  int direction) {
-    return sc_compare(machine, candidate, best) * direction > 0;
-}
-
 static cb_value extreme_element(sc_machine *machine, const sc_arguments *arguments, int direction) {
     cb_view array = sc_array_argument(machine, arguments, 0);
     cb_cursor cursor = {0};
@@ -144,7 +139,7 @@ static cb_value extreme_element(sc_machine *machine, const sc_arguments *argumen
     if (!machine->ops->child(machine->heap, &array, &cursor, &best_key, &best))
         sc_bad_argument(machine, arguments, 0, "contain at least one element");
     for (cb_view key, value; machine->ops->child(machine->heap, &array, &cursor, &key, &value);) {
-        if (beats(machine, &value, &best, direction)) {
+        if (sc_compare(machine, &best, &value) * direction < 0) {
             best = value;
             best_key = key;
         }
@@ -170,7 +165,7 @@ static cb_value extreme(sc_machine *machine, const sc_arguments *arguments, int 
     cb_view best = sc_look(machine, winner);
     for (uint32_t i = 1; i < arguments->count; i++) {
         cb_view view = sc_look(machine, arguments->values[i]);
-        if (beats(machine, &view, &best, direction)) {
+        if (sc_compare(machine, &view, &best) * direction > 0) {
             best = view;
             winner = arguments->values[i];
         }

@@ -173,15 +173,22 @@ cb_value sc_new_closure(sc_machine *machine, const sc_instruction *at) {
     return machine->ops->new_closure(machine->heap, cb_temp(at->result), &spec);
 }
 
+static bool is_variable(cb_value value) {
+    return value.kind == CB_KIND_LOCAL || value.kind == CB_KIND_GLOBAL;
+}
+
 cb_value sc_call_builtin(sc_machine *machine, const sc_instruction *at) {
     const sc_call *call = at->call;
-    const cb_value *values = load_arguments(machine, call);
+    cb_value *values = load_arguments(machine, call);
+    for (uint32_t i = 0; i < call->count; i++)
+        if (is_variable(values[i])) /* warns now if it is undefined */
+            values[i] = machine->ops->scalar(machine->heap, values[i]);
     cb_value result = call->builtin->body(
         machine, &(sc_arguments){call->builtin, values, call->count, cb_temp(at->result)});
     for (uint32_t i = 0; i < call->count; i++) {
         cb_value value = values[i];
         /* PHP 5 holds a variable on its argument stack, and so roots it afterwards. */
-        if ((value.kind == CB_KIND_LOCAL || value.kind == CB_KIND_GLOBAL) && sc_is_php5(machine))
+        if (is_variable(value) && sc_is_php5(machine))
             value =
                 machine->ops->fetch(machine->heap, sc_scratch(machine, 0), CB_WHOLE(value), true);
         sc_release(machine, value);

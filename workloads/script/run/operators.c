@@ -66,6 +66,8 @@ cb_value sc_binary(sc_machine *machine, cb_value temp, sc_operator op, cb_value 
         sc_copy_children(machine, result, CB_STEP_ELEMENT, b);
     } else {
         result = (sc_is_arithmetic(op) ? calculate : compare)(machine, op, &left, &right);
+        if (op == SC_GREATER || op == SC_GREATER_OR_EQUAL)
+            sc_release(machine, b);
         sc_release(machine, a);
     }
     sc_release(machine, b);

@@ -120,10 +120,7 @@ static void each_buffered(cb_core *core, cb_node_visitor *visit, void *context) 
 
 static void describe(cb_core *core, const cb_block *block, cb_node_info *info) {
     const pc_state *self = pc_state_of(core);
-    uint32_t bag = block->info & (PC_OLD | PC_SIDE);
-    bool is_candidate = (block->info & (CB_TRACKED | CB_PINNED)) == CB_TRACKED;
-    info->is_buffered = is_candidate && bag != (self->late ^ PC_SIDE);
-    info->colour = is_candidate ? CB_PURPLE : CB_BLACK;
+    info->colour = (block->info & (CB_TRACKED | CB_PINNED)) == CB_TRACKED ? CB_PURPLE : CB_BLACK;
     if ((block->info & (CB_PINNED | PC_LIVE)) == CB_PINNED) {
         info->colour = (block->info & PC_OLD) && self->old.phase < PC_SPARE ? CB_GREY : CB_WHITE;
     }

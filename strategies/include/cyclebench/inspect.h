@@ -50,9 +50,9 @@ typedef struct cb_node_info {
     cb_node_kind kind;
     uint32_t count;
     cb_colour colour;
-    bool is_buffered;
-    size_t bytes;  /* charged for the block and the storage that it alone owns */
-    cb_view value; /* what it is or holds */
+    bool is_buffered; /* a root, or listed by a collection that is under way in slices */
+    size_t bytes;     /* charged for the block and the storage that it alone owns */
+    cb_view value;    /* what it is or holds */
 } cb_node_info;
 
 typedef void cb_node_visitor(void *context, cb_node node);

@@ -5,7 +5,9 @@
 #include "harness/cli/options.h"
 #include "harness/exec/exec.h"
 #include "harness/report/report.h"
+#include "harness/run/commands.h"
 #include "harness/stress/command.h"
+#include "harness/tune/tune.h"
 #include "harness/util/text.h"
 
 #include <errno.h>
@@ -21,8 +23,11 @@ typedef struct command {
 static int help_command(int argc, char **argv);
 
 static const command commands[] = {
+    {"list", list_command, "strategies, workloads and their parameters"},
+    {"run", run_command, "measure every strategy on every workload"},
     {"exec", exec_command, "run a PHP script and print only what it prints"},
     {"stress", stress_command, "random operations, checked against an oracle"},
+    {"tune", tune_command, "find the best policy under limits, and the PHP to paste"},
     {"report", report_command, "plots and one HTML page from results files"},
     {"help", help_command, "this list, or with a command's name its options"},
 };

@@ -51,7 +51,9 @@ char *entry_policy(const json_t *entry) {
     char *policy = text_printf("%s", strcmp(entry_text(entry, "gc"), "off") == 0 ? "gc off" : "");
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         double amount = entry_number(entry, rules[i].name);
-        if (amount >= 1 && amount <= (double)QUANTITY_MAX)
+        if (amount == 1 && strcmp(rules[i].name, "collect_every") == 0)
+            text_append(&policy, "%severy job", *policy ? ", " : "");
+        else if (amount >= 1 && amount <= (double)QUANTITY_MAX)
             text_append(&policy, "%s%s%s%s", *policy ? ", " : "", rules[i].before,
                         rules[i].format((uint64_t)amount).text, rules[i].after);
     }

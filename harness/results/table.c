@@ -54,7 +54,7 @@ static const enum column expendable[] = {JOB, COLLECTED, RUNS, IN_GC};
 
 /* What the entries as a whole call for. */
 typedef struct layout {
-    bool by_rate; /* some ran for a duration, so their wall times say nothing */
+    bool by_rate; /* a workload's entries differ in jobs, so wall times do not compare */
     bool buffers, settings, hypothetical;
 } layout;
 
@@ -62,12 +62,19 @@ static bool is_hypothetical(const json_t *entry) {
     return json_is_true(json_object_get(entry, "hypothetical"));
 }
 
+static bool same_workload(const json_t *one, const json_t *other) {
+    return strcmp(entry_text(one, "workload"), entry_text(other, "workload")) == 0;
+}
+
 static layout layout_of(const json_t *entries) {
     layout needs = {0};
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
         char *policy = entry_policy(entry);
-        needs.by_rate |= entry_number(entry, "duration_seconds") > 0;
+        const json_t *before = json_array_get(entries, i ? i - 1 : 0);
+        needs.by_rate |= entry_number(entry, "duration_seconds") > 0 ||
+                         (same_workload(entry, before) &&
+                          fabs(entry_number(entry, "jobs") - entry_number(before, "jobs")) > 0);
         needs.buffers |= fabs(entry_number(entry, "root_buffer") - CB_DEFAULT_ROOT_BUFFER) > 0;
         needs.settings |= *policy != '\0';
         needs.hypothetical |= is_hypothetical(entry);
@@ -197,9 +204,9 @@ typedef struct group {
 
 static group group_from(const json_t *entries, size_t first) {
     group rows = {entries, first, first};
-    const char *workload = entry_text(json_array_get(entries, first), "workload");
+
     while (rows.end < json_array_size(entries) &&
-           strcmp(entry_text(json_array_get(entries, rows.end), "workload"), workload) == 0)
+           same_workload(json_array_get(entries, rows.end), json_array_get(entries, first)))
         rows.end++;
     return rows;
 }

@@ -52,14 +52,18 @@ final class Driver
 
     public static function begin(): void
     {
-        global $argv, $argc;
-        self::$script = array_pop($argv);
-        foreach (array_slice($argv, 1) as $setting) {
-            [$name, $value] = explode('=', $setting);
+        $last = $GLOBALS['argc'] - 1;
+        self::$script = $GLOBALS['argv'][$last];
+        for ($i = 1; $i < $last; $i++) {
+            [$name, $value] = explode('=', $GLOBALS['argv'][$i]);
             self::${$name} = (int) $value;
         }
-        $argv = $_SERVER['argv'] = [self::$script];
-        $argc = $_SERVER['argc'] = 1;
+        // Element by element, since replacing a shared array would buffer the old one as a root.
+        for ($i = 1; $i <= $last; $i++) {
+            unset($GLOBALS['argv'][$i], $_SERVER['argv'][$i]);
+        }
+        $GLOBALS['argv'][0] = $_SERVER['argv'][0] = self::$script;
+        $GLOBALS['argc'] = $_SERVER['argc'] = 1;
         $_SERVER['SCRIPT_FILENAME'] = $_SERVER['SCRIPT_NAME'] = $_SERVER['PHP_SELF'] = self::$script;
         self::$source = '?>' . file_get_contents('php://stdin');
         self::$out = fopen('php://fd/3', 'w');

@@ -183,8 +183,8 @@ static void note_method(json_t *notes, const tuning *state) {
                  asked.text, run.text);
     if (state->base.jobs < state->survey.asked)
         add_note(notes,
-                 "Runs were shortened from %s to %s jobs to fit the budget, and reachable growth "
-                 "is projected; raise --budget to run them all.",
+                 "Runs were shortened from %s to %s jobs to fit the budget, and peaks allow for "
+                 "what is reachable later; raise --budget to run them all.",
                  asked.text, run.text);
     if (state->verdict == CHANGE &&
         state->challenger->trial.found->figures[POLICY_COLLECTIONS] < CONFIRMING_COLLECTIONS)

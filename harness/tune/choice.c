@@ -61,13 +61,31 @@ double choice_seconds(const choice *one) {
     return trial_estimate(&one->trial, WALL_SECONDS).median;
 }
 
-/* A run that is shorter than the jobs asked for is charged the reachable growth that it missed. */
+/* From the probe's samples; before the first, on a line from nothing, which errs on the low side.
+ */
+static double reachable_by(const survey *known, double job) {
+    double jobs = 0, bytes = 0;
+    for (size_t i = 0; i < known->samples.count; i++) {
+        double next_jobs = known->samples.jobs[i], next_bytes = known->samples.bytes[i];
+        if (job < next_jobs)
+            return bytes + (next_bytes - bytes) * (job - jobs) / (next_jobs - jobs);
+        jobs = next_jobs;
+        bytes = next_bytes;
+    }
+    return bytes + fmax(known->growth, 0) * (job - jobs);
+}
+
+/* A run that is shorter than the jobs asked for is charged the reachable bytes that it missed. */
 double choice_peak(const tuning *state, const choice *one) {
     if (!trial_is_ok(&one->trial))
         return NAN;
     const measurement *found = one->trial.found;
-    double missed = fmax((double)state->survey.asked - (double)found->jobs_done, 0);
-    return found->figures[PEAK_BYTES] + fmax(state->survey.growth, 0) * missed;
+    const survey *known = &state->survey;
+    double missed =
+        found->jobs_done < known->asked
+            ? reachable_at(state, known->asked) - reachable_by(known, (double)found->jobs_done)
+            : 0;
+    return found->figures[PEAK_BYTES] + fmax(missed, 0);
 }
 
 double choice_pause(const choice *one) {

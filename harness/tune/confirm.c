@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-#define CONFIRMATION_END 0.95
-
 enum { FEWEST_ROUNDS = 3, MOST_ROUNDS = 9, MOST_CHALLENGERS = 4 };
 
 static choice *fresh(tuning *state, const choice *searched) {
@@ -18,12 +16,13 @@ static choice *fresh(tuning *state, const choice *searched) {
 }
 
 /* Rounds go on while the budget lasts, and end at once if the challenger cannot win. */
-static void interleave(tuning *state, choice *standard, choice *challenger, int least, int most) {
+static void interleave(tuning *state, choice *standard, choice *challenger, int least, int most,
+                       double end) {
     for (int round = 0; round < most && !tuning_stopped(state); round++) {
         double cost = challenger ? challenger->seconds : 0;
         if (round == 0 || trial_is_ok(&standard->trial))
             cost += standard->seconds;
-        if (round >= least && tuning_spent(state) + cost / state->budget > CONFIRMATION_END)
+        if (round >= least && tuning_spent(state) + cost / state->budget > end)
             return;
         tuning_remeasure(state, standard, "confirming");
         if (!challenger)
@@ -44,7 +43,7 @@ static void confirm_best_rule(tuning *state) {
         state->standard = fresh(state, searched_standard);
         choice *challenger = leader ? fresh(state, leader) : NULL;
         interleave(state, state->standard, challenger, FEWEST_ROUNDS,
-                   leader ? MOST_ROUNDS : FEWEST_ROUNDS);
+                   leader ? MOST_ROUNDS : FEWEST_ROUNDS, CONFIRMATION_END);
         if (!leader)
             return;
         if (choice_assess(state, challenger) == FITS) {
@@ -64,11 +63,6 @@ static bool is_clear_gain(const choice *challenger, const choice *standard) {
            gained.median * WORTHWHILE_SPEED_UP < usual.median;
 }
 
-static bool is_on_deciding_engine(const tuning *state, const choice *one) {
-    return one->trial.cell.strategy == state->base.strategy &&
-           one->trial.cell.root_buffer == state->base.root_buffer;
-}
-
 /* How many times over its worst limit a choice is. One that died is ranked after all that did
  * not, by how far it got. */
 static double overshoot(const tuning *state, const choice *one) {
@@ -85,7 +79,7 @@ static double overshoot(const tuning *state, const choice *one) {
 static choice *find_nearest_miss(tuning *state) {
     choice *nearest = state->standard;
     for (choice *one = state->choices; one < state->choices + state->count; one++)
-        if (is_on_deciding_engine(state, one) && overshoot(state, one) < overshoot(state, nearest))
+        if (overshoot(state, one) < overshoot(state, nearest))
             nearest = one;
     return nearest;
 }
@@ -105,46 +99,55 @@ static void reach_verdict(tuning *state) {
     }
 }
 
-static choice *fastest_buffer(tuning *state) {
+static choice *fastest_other_buffer(tuning *state) {
     choice *best = NULL;
     for (choice *one = state->choices; one < state->choices + state->count; one++)
-        if (one->trial.cell.strategy && !choice_is_rule(one) && !one->confirming &&
+        if (one->trial.cell.root_buffer != CB_DEFAULT_ROOT_BUFFER &&
             choice_assess(state, one) == FITS &&
             (!best || choice_seconds(one) < choice_seconds(best)))
             best = one;
     return best;
 }
 
-/* Another size is named only if it is still ahead of the default after a few more runs of both. */
+/* Timings alone do not name another size: it must also spend less time in the collector. */
+static bool beats_default_buffer(const tuning *state, const choice *other) {
+    const choice *usual = state->model_standard;
+    if (choice_assess(state, usual) != FITS)
+        return true;
+    return choice_seconds(other) * WORTHWHILE_SPEED_UP < choice_seconds(usual) &&
+           trial_estimate(&other->trial, GC_SECONDS).median <
+               trial_estimate(&usual->trial, GC_SECONDS).median;
+}
+
 static void choose_buffer(tuning *state) {
-    choice *usual = state->model_standard, *best = fastest_buffer(state);
-    if (best && best != usual)
-        interleave(state, usual, best, 0, FEWEST_ROUNDS - 1);
-    bool usual_fits = choice_assess(state, usual) == FITS;
-    if (best && choice_assess(state, best) == FITS &&
-        (!usual_fits || (usual->trial.found->figures[TOTAL_RUNS] > 0 &&
-                         choice_seconds(best) * WORTHWHILE_SPEED_UP < choice_seconds(usual))))
-        state->best_buffer = best;
-    else if (usual_fits)
-        state->best_buffer = usual;
+    choice *other = fastest_other_buffer(state);
+    if (other && beats_default_buffer(state, other))
+        state->best_buffer = other;
+    else if (choice_assess(state, state->model_standard) == FITS)
+        state->best_buffer = state->model_standard;
 }
 
 static void predict(tuning *state) {
     state->model_challenger = fresh(state, state->challenger);
     state->model_challenger->trial.cell.strategy = state->model;
-    interleave(state, state->model_standard, state->model_challenger, 0, FEWEST_ROUNDS - 1);
-    if (!state->model_challenger->trial.found)
-        tuning_remeasure(state, state->model_challenger, "running the model");
+    tuning_remeasure(state, state->model_challenger, "running the model");
+    interleave(state, state->model_standard, state->model_challenger, 0, FEWEST_ROUNDS - 1,
+               MODEL_END);
 }
 
-void tuning_confirm(tuning *state) {
+void tuning_confirm_rule(tuning *state) {
     if (state->verdict != NO_VERDICT || tuning_stopped(state))
         return;
-    if (state->model_standard && state->model->traits.collects_cycles)
-        choose_buffer(state);
     confirm_best_rule(state);
     if (!tuning_stopped(state))
         reach_verdict(state);
-    if (state->verdict == CHANGE && state->model_standard && !state->base.strategy)
+}
+
+void tuning_finish_on_model(tuning *state) {
+    if (!state->model_standard || state->verdict == REACHABLE_GROWTH || tuning_stopped(state))
+        return;
+    if (state->verdict == CHANGE && !state->base.strategy)
         predict(state);
+    if (state->model->traits.collects_cycles)
+        choose_buffer(state);
 }

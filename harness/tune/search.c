@@ -7,13 +7,8 @@
 
 #include <math.h>
 
-/* The shares of the budget by which each part ends. The rest is the confirmation's. */
-#define RULES_END 0.45
-#define FINALISTS_END 0.52
-#define BUFFERS_END 0.62
-
-/* A rung this much slower than its ladder's best is past the best. */
-#define CLEARLY_SLOWER 1.15
+/* Extra collector time, as a share of a ladder's best wall time, that puts a rung past the best. */
+#define CLEARLY_DEARER 0.15
 #define PAUSE_STILL_FALLING 0.8
 
 enum { MOST_RUNGS = 12, FINALIST_REPEATS = 3, FINALIST_TURNS = 10 };
@@ -21,10 +16,15 @@ enum { SMALLEST_GROWTH = 16 << 10, IDLE_GROWTH = 16 << 20, FIRST_VERSION_WITH_ST
 
 typedef enum rule_kind { BY_GROWTH, BY_ROOTS, BY_JOBS, BY_JOBS_WITH_GC_ON } rule_kind;
 
+typedef struct best_so_far {
+    double wall, in_gc;
+} best_so_far;
+
 typedef struct ladder {
     rule_kind kind;
     double amount; /* of the next rung, before rounding; 0 once the ladder has ended */
-    double fastest, pause;
+    best_so_far best;
+    double pause;
 } ladder;
 
 /* 4,321 gives 4,000. */
@@ -57,7 +57,7 @@ static ladder ladder_of(const tuning *state, rule_kind kind) {
     double jobs = (double)state->base.jobs / CONFIRMING_COLLECTIONS;
     if (known->heap_per_job > 0)
         jobs = fmin(jobs, room / known->heap_per_job);
-    ladder steps = {kind, fmax(jobs, 1), INFINITY, INFINITY};
+    ladder steps = {kind, fmax(jobs, 1), {INFINITY, INFINITY}, INFINITY};
     if (kind == BY_GROWTH)
         steps.amount = known->heap_per_job > 0 ? fmax(jobs * known->heap_per_job, SMALLEST_GROWTH)
                                                : fmin(room / 2, IDLE_GROWTH);
@@ -71,10 +71,22 @@ static bool has_rung(const ladder *steps) {
     return steps->amount >= (steps->kind == BY_GROWTH ? SMALLEST_GROWTH : 1);
 }
 
+/* Judged by time in the collector where that is known, as it is far steadier than wall time. */
+static bool is_past_the_best(best_so_far *best, const choice *one) {
+    double wall = choice_seconds(one), in_gc = trial_estimate(&one->trial, GC_SECONDS).median;
+    *best = (best_so_far){fmin(best->wall, wall), fmin(best->in_gc, in_gc)};
+    return (isnan(in_gc) ? wall - best->wall : in_gc - best->in_gc) > best->wall * CLEARLY_DEARER;
+}
+
+static bool has_nothing_to_gain(const tuning *state, const choice *standard) {
+    return choice_assess(state, standard) == FITS &&
+           standard->trial.found->figures[TOTAL_RUNS] == 0;
+}
+
 /* Whether collecting more often than this rung does could still be better. */
 static bool leads_on(const tuning *state, ladder *steps, const choice *rung) {
     assessment found = choice_assess(state, rung);
-    if (found == TOO_SLOW || found == FAILED)
+    if (found >= TOO_SLOW || has_nothing_to_gain(state, state->standard))
         return false;
     if (steps->kind == BY_GROWTH && state->survey.heap_per_job == 0)
         return false;
@@ -83,10 +95,7 @@ static bool leads_on(const tuning *state, ladder *steps, const choice *rung) {
         steps->pause = choice_pause(rung);
         return falling;
     }
-    if (found != FITS)
-        return true;
-    steps->fastest = fmin(steps->fastest, choice_seconds(rung));
-    return choice_seconds(rung) < steps->fastest * CLEARLY_SLOWER;
+    return found != FITS || !is_past_the_best(&steps->best, rung);
 }
 
 /* Much slower than a default that fits is of no use. */
@@ -155,11 +164,11 @@ static void settle_finalists(tuning *state) {
 
 /* Goes through sizes that lead away from the default, until they get worse. */
 static void try_sizes(tuning *state, const uint64_t *sizes) {
-    double fastest = INFINITY;
+    best_so_far best = {INFINITY, INFINITY};
     if (choice_assess(state, state->model_standard) == FITS)
-        fastest = choice_seconds(state->model_standard);
+        is_past_the_best(&best, state->model_standard);
     for (; *sizes && !tuning_stopped(state); sizes++) {
-        if (tuning_spent(state) > BUFFERS_END) {
+        if (tuning_spent(state) + state->model_standard->seconds / state->budget > BUFFERS_END) {
             state->cut_short = true;
             return;
         }
@@ -170,14 +179,15 @@ static void try_sizes(tuning *state, const uint64_t *sizes) {
         assessment found = choice_assess(state, one);
         bool larger = *sizes > CB_DEFAULT_ROOT_BUFFER;
         if (found == TOO_SLOW || (larger && found != FITS) ||
-            choice_seconds(one) > fastest * CLEARLY_SLOWER)
+            (found == FITS && is_past_the_best(&best, one)) ||
+            has_nothing_to_gain(state, state->model_standard))
             return;
-        if (found == FITS)
-            fastest = fmin(fastest, choice_seconds(one));
     }
 }
 
-static void try_buffers(tuning *state) {
+void tuning_search_buffers(tuning *state) {
+    if (!state->model || tuning_stopped(state))
+        return;
     state->model_standard = state->standard;
     if (!state->base.strategy) {
         state->model_standard = tuning_add(state, tuning_model_cell(state));
@@ -190,13 +200,13 @@ static void try_buffers(tuning *state) {
         state->no_model = text_printf("%s", state->model_standard->trial.found->message);
         trial_free(&state->choices[--state->count].trial);
         state->model_standard = NULL;
-    } else if (state->verdict == NO_VERDICT && state->model->traits.collects_cycles) {
+    } else if (state->verdict != REACHABLE_GROWTH && state->model->traits.collects_cycles) {
         try_sizes(state, (const uint64_t[]){30000, 100000, 300000, 1000000, 3000000, 0});
         try_sizes(state, (const uint64_t[]){3000, 1000, 300, 100, 30, 10, 0});
     }
 }
 
-void tuning_search(tuning *state) {
+void tuning_search_rules(tuning *state) {
     if (tuning_stopped(state))
         return;
     try_rules(state);
@@ -208,6 +218,4 @@ void tuning_search(tuning *state) {
     if (!tuning_stopped(state) && choice_assess(state, state->standard) >= TOO_SLOW)
         state->failure = text_printf("%s", state->standard->trial.found->message);
     settle_finalists(state);
-    if (state->model && !tuning_stopped(state))
-        try_buffers(state);
 }

@@ -10,7 +10,7 @@
 /* Shares of the budget that the jobs of one run may take. */
 #define PROBE_SHARE (1.0 / 10)
 #define RUN_SHARE (1.0 / 20)
-#define LENGTHENED_SHARE (1.0 / 30)
+#define LENGTHENED_SHARE (1.0 / 24)
 
 /* The probe may pass the limit by this much, to show by how much reachable bytes do. */
 #define PROBE_HEADROOM (UINT64_C(512) << 20)
@@ -41,6 +41,7 @@ static choice take(tuning *state, cell settings, double share) {
 
 static void note_reachable(survey *known, const measurement *found) {
     const growth *samples = &found->reachable;
+    known->samples = *samples;
     if (found->exited)
         known->asked = found->jobs_done;
     for (size_t i = 0; i < samples->count; i++) {

@@ -106,8 +106,10 @@ int tune_command(int argc, char **argv) {
 
     process_catch_interrupts();
     tuning_survey(&state);
-    tuning_search(&state);
-    tuning_confirm(&state);
+    tuning_search_rules(&state);
+    tuning_confirm_rule(&state);
+    tuning_search_buffers(&state);
+    tuning_finish_on_model(&state);
     progress_clear();
     int status = publish(&state, &options.output, argc, argv);
 

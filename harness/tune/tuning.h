@@ -12,6 +12,13 @@
 
 enum { CONFIRMING_COLLECTIONS = 3, MOST_CHOICES = 128 };
 
+/* The shares of the budget by which each step ends. */
+#define RULES_END 0.38
+#define FINALISTS_END 0.45
+#define CONFIRMATION_END 0.78
+#define BUFFERS_END 0.92
+#define MODEL_END 0.95
+
 /* A smaller gain is not worth a change, however sure it is. */
 #define WORTHWHILE_SPEED_UP 1.05
 
@@ -43,6 +50,7 @@ typedef struct survey {
     double growth;        /* of reachable bytes, per job */
     double heap_per_job;  /* with no collection */
     double roots_per_job; /* the same */
+    growth samples;       /* of reachable bytes */
     uint64_t affordable;  /* jobs: `asked`, or fewer if the budget cannot pay for them */
 } survey;
 
@@ -70,8 +78,10 @@ typedef struct tuning {
 
 /* The steps, in order. Each does nothing once the tuning has stopped. */
 void tuning_survey(tuning *state);
-void tuning_search(tuning *state);
-void tuning_confirm(tuning *state);
+void tuning_search_rules(tuning *state);
+void tuning_confirm_rule(tuning *state);
+void tuning_search_buffers(tuning *state);
+void tuning_finish_on_model(tuning *state); /* the best buffer, and the prediction */
 json_t *tuning_document(const tuning *state, int argc, char **argv);
 void tuning_print(const json_t *document, FILE *out);
 

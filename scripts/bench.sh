@@ -8,13 +8,17 @@ set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
-share=20%
+sizes=(--jobs 30% --param packages=40k --param services=20k)
 folder_argument "$root/build/bench" "$@"
 install_missing "${build_packages[@]}" "${plot_packages[@]}"
 build_optimised cyclebench
 
-say "Comparing everything, at $share of each workload's jobs. For full size: build/cyclebench run"
-"$root/build/cyclebench" run --jobs "$share" -o "$folder/results.json"
+say "Comparing everything at smaller sizes: ${sizes[*]}"
+"$root/build/cyclebench" run "${sizes[@]}" -o "$folder/results.json"
 "$root/build/cyclebench" report "$folder/results.json" -o "$folder" >/dev/null
-printf '\nThese are short runs, at %s of the usual jobs. The findings and the plots are in\n%s\n' \
-    "$share" "$folder/index.html"
+cat <<END
+
+These are short runs (${sizes[*]}).
+build/cyclebench run measures at full size. The findings and the plots are in
+$folder/index.html
+END

@@ -97,7 +97,10 @@ axis axis_fit(const chart_axis *spec, axis_extent extent, size_t most_ticks, dou
         (spec->scale == SCALE_LOG || (spec->scale == SCALE_AUTO && far_apart)))
         return fit_logarithmic(spec, fmax(extent.least_positive, spec->floor), extent.most,
                                most_ticks);
-    return fit_linear(spec, extent.most > 0 ? extent.most / (1 - spare) : 1, most_ticks);
+    axis fitted = fit_linear(spec, extent.most > 0 ? extent.most / (1 - spare) : 1, most_ticks);
+    if (extent.most == 0)
+        fitted.ticks.count = 1; /* all is zero, and there is no scale to show */
+    return fitted;
 }
 
 double axis_position(const axis *on, double value) {

@@ -14,6 +14,8 @@ enum {
     MOST_OBSTACLES = 5000
 };
 
+enum { DENSE_POINTS = 200 }; /* a line with more is drawn thinner */
+
 typedef struct plot {
     canvas *on;
     const chart_panel *panel;
@@ -43,8 +45,10 @@ static void fit_axes(plot *in, box area) {
             if (series->line != LINE_LEVEL)
                 axis_include(&x, point->x);
             axis_include(&y, point->y);
-            if (point->low < point->high)
+            if (point->low < point->high) {
+                axis_include(&y, point->low);
                 axis_include(&y, point->high);
+            }
         }
     }
     in->frame = (box){area.left, area.top + 4, area.right - 10, area.bottom - X_AXIS_HEIGHT};
@@ -70,11 +74,11 @@ static void add_line(plot *in, const chart_series *series, char **command) {
                     fmax(point->y, in->y.low));
     }
     fputs("END\n", in->on->data);
-    text_append(command, ", $line%zu with %s lw 1.5 lc rgb '#%06x'", block,
+    text_append(command, ", $line%zu with %s lw %g lc rgb '#%06x'", block,
                 series->line == LINE_STEPS   ? "steps"
                 : series->line == LINE_LEVEL ? "lines dt (6,5)"
                                              : "lines",
-                series->colour);
+                series->points.count > DENSE_POINTS ? 1 : 1.5, series->colour);
 }
 
 static void draw_point(plot *in, const chart_point *point, uint32_t colour) {

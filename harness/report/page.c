@@ -70,7 +70,7 @@ static void write_table(FILE *out, cell_list cells, const char *heading, text_li
     json_decref(entries);
 }
 
-/* The choices that the tuner picked come first. */
+/* The choices that the tuner picked come first. The others say why they were ruled out. */
 static void write_tuning_table(FILE *out, const study_group *group) {
     cell_list cells = {0};
     text_list roles = {0};
@@ -78,7 +78,7 @@ static void write_tuning_table(FILE *out, const study_group *group) {
         FOR_EACH (cell, group->cells) {
             if ((cell->role != NULL) == picked) {
                 LIST_ADD(cells, cell);
-                LIST_ADD(roles, cell->role ? cell->role : "");
+                LIST_ADD(roles, cell->role ? cell->role : entry_text(cell->entry, "assessment"));
             }
         }
     }

@@ -102,6 +102,8 @@ static void fill_heap(chart_panel *panel, cell_list cells) {
     }
     panel->x = (chart_axis){"time", UNIT_SECONDS, SCALE_LINEAR, 0};
     panel->y = (chart_axis){"heap", UNIT_BYTES, SCALE_LINEAR, 0};
+    if (highest_peak == 0 && !panel->note)
+        panel->note = "nothing outlives its job";
     if (highest_peak > FAR_TALLER * lowest_peak)
         panel->y = (chart_axis){"heap", UNIT_BYTES, SCALE_LOG, lowest_peak / 8};
 }

@@ -75,6 +75,11 @@ static chart_marker marker_of(chart *to, const study_cell *cell) {
                  {"collect_roots", "collect at N roots", MARKER_WEDGE},
                  {"collect_growth", "collect on growth", MARKER_DIAMOND},
                  {"request_jobs", "end the request", MARKER_PENTAGON}};
+    const char *assessment = entry_text(cell->entry, "assessment");
+    if (*assessment && strcmp(assessment, "fits") != 0) {
+        chart_add_key(to, "ruled out: see the table", COLOUR_NOTE, MARKER_CROSS);
+        return MARKER_CROSS;
+    }
     if (json_is_true(json_object_get(cell->entry, "hypothetical"))) {
         chart_add_key(to, "hypothetical size", COLOUR_NOTE, MARKER_HOLLOW);
         return MARKER_HOLLOW;

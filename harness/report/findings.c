@@ -6,6 +6,7 @@
 
 #define RATE "jobs_per_second" /* unlike wall time, it compares runs of different lengths */
 #define PAUSE "pause_max_seconds"
+#define MEMORY "Peak memory, with the collector's own,"
 #define NOTABLE 1.1 /* a smaller ratio of bytes is "about the same" */
 
 #define SAY(said, ...) LIST_ADD(*(said), pooled_printf(__VA_ARGS__))
@@ -70,8 +71,8 @@ static bool have_intervals(cell_list cells, const char *name) {
     return true;
 }
 
-/* `among` continues "is fastest" and "No clear winner". */
-static void rank_speed(text_list *said, field timed, const char *among) {
+/* `among` continues "is fastest" and "No clear winner". Returns whether there is one. */
+static bool rank_speed(text_list *said, field timed, const char *among) {
     cell_list level = {0}, slower = {0};
     FOR_EACH (cell, timed.cells) {
         if (entry_clearly_below((*cell)->entry, timed.most->entry, RATE))
@@ -80,12 +81,14 @@ static void rank_speed(text_list *said, field timed, const char *among) {
             LIST_ADD(level, *cell);
     }
     const study_cell *next = field_of(slower, rate_of).most;
-    if (level.count == 1 && next)
+    bool clear = level.count == 1 && next;
+    if (clear)
         SAY(said, "%s is fastest%s: %s, %s as fast as the next, %s.", timed.most->label, among,
             speed_of(timed.most), times(rate_of(timed.most) / rate_of(next)), next->label);
     else
         SAY(said, "No clear winner on speed%s: the intervals of %s overlap, at up to %s.", among,
             names_of(level), speed_of(timed.most));
+    return clear;
 }
 
 static void tell_speed(text_list *said, cell_list finished) {
@@ -100,12 +103,12 @@ static void tell_speed(text_list *said, cell_list finished) {
         SAY(said, "One measurement cannot rank speeds: use --repeat 5 or more.");
         return;
     }
-    rank_speed(said, timed, "");
+    bool won_by_leaking = rank_speed(said, timed, "") && leak_of(timed.most) > 0;
     cell_list sound = {0};
     FOR_EACH (cell, timed.cells)
         if (!(leak_of(*cell) > 0))
             LIST_ADD(sound, *cell);
-    if (leak_of(timed.most) > 0 && sound.count > 1)
+    if (won_by_leaking && sound.count > 1)
         rank_speed(said, field_of(sound, rate_of), " among those that do not leak");
     if (timed.cells.count > 2 && entry_clearly_below(timed.least->entry, timed.most->entry, RATE))
         SAY(said, "At the slow end, %s takes %s as long as %s.", timed.least->label,
@@ -131,13 +134,13 @@ static void tell_memory(text_list *said, cell_list finished) {
         return;
     figure_text most = format_bytes(cell_memory(sized.most));
     if (cell_memory(sized.most) > NOTABLE * cell_memory(sized.least))
-        SAY(said, "Peak memory ranges from %s under %s to %s under %s.",
+        SAY(said, MEMORY " ranges from %s under %s to %s under %s.",
             format_bytes(cell_memory(sized.least)).text, sized.least->label, most.text,
             sized.most->label);
     else if (sized.cells.count > 1)
-        SAY(said, "Peak memory is about the same for all, at up to %s.", most.text);
+        SAY(said, MEMORY " is about the same for all, at up to %s.", most.text);
     else
-        SAY(said, "Peak memory is %s.", most.text);
+        SAY(said, MEMORY " is %s.", most.text);
 }
 
 static void tell_leaks(text_list *said, cell_list finished) {

@@ -88,6 +88,10 @@ static void write_tuning_table(FILE *out, const study_group *group) {
 
 static void write_tables(FILE *out, const study *merged) {
     fputs("<h2 id=\"table\">Table</h2>\n", out);
+    element(out, "p class=\"notes\"",
+            "Times are medians. Peak is the heap alone. Garbage is unreachable after the last job, "
+            "and leaked is the part of it that no collection frees. Growth is of reachable bytes. "
+            "A dash is a figure that could not be had.");
     cell_list cells = {0};
     text_list titles = {0};
     FOR_EACH (group, merged->groups) {

@@ -10,6 +10,8 @@
 /* No figure comes near this, and sums and ratios of numbers below it stay finite. */
 #define LARGEST_FIGURE 1e19
 
+enum { LONGEST_UTF8 = 4 };
+
 typedef struct shape {
     bool (*fits)(const json_t *value);
     const char *description;
@@ -192,8 +194,9 @@ static char *explain_syntax(const char *name, const char *bytes, size_t length,
         return text_printf("%s: the file is in UTF-16; save it as UTF-8", name);
     if (bytes[first] != '{')
         return text_printf("%s: not a cyclebench results file: it is not a JSON object", name);
+    size_t unread = json_error_code(error) == json_error_invalid_utf8 ? LONGEST_UTF8 - 1 : 0;
     if (json_error_code(error) != json_error_end_of_input_expected &&
-        (size_t)error->position >= length)
+        (size_t)error->position + unread >= length)
         return text_printf("%s:%d: the file is truncated: its JSON stops before the end", name,
                            error->line);
     return text_printf("%s:%d: not valid JSON: %s", name, error->line, error->text);

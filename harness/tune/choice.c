@@ -15,6 +15,10 @@
 
 bool tuning_stopped(const tuning *state) { return state->failure || process_interrupted(); }
 
+bool tuning_can_collect(const tuning *state) {
+    return !state->base.strategy || state->base.strategy->traits.collects_cycles;
+}
+
 double tuning_spent(const tuning *state) {
     return (clock_seconds() - state->began) / state->budget;
 }

@@ -128,8 +128,7 @@ static void climb_down(tuning *state, ladder *ladders, size_t count) {
 static void try_rules(tuning *state) {
     state->standard = tuning_add(state, state->base);
     tuning_measure(state, state->standard, "measuring the default", state->budget);
-    if (state->verdict != NO_VERDICT ||
-        (state->base.strategy && !state->base.strategy->traits.collects_cycles))
+    if (state->verdict != NO_VERDICT || !tuning_can_collect(state))
         return;
     ladder ladders[] = {ladder_of(state, BY_GROWTH), ladder_of(state, BY_ROOTS),
                         ladder_of(state, BY_JOBS)};

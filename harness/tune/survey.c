@@ -148,7 +148,7 @@ void tuning_survey(tuning *state) {
     }
     if (state->verdict == NO_VERDICT)
         probe_rates(state);
-    if (state->verdict == NO_VERDICT && !tuning_stopped(state))
+    if (state->verdict == NO_VERDICT && !tuning_stopped(state) && tuning_can_collect(state))
         state->base.jobs = lengthened(state, standard.trial.found);
     trial_free(&standard.trial);
 }

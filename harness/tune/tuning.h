@@ -91,6 +91,9 @@ char *policy_snippet(const policy *rule);
 /* Whether it has failed or been interrupted. */
 bool tuning_stopped(const tuning *state);
 
+/* Whether the engine that decides has a cycle collector at all. */
+bool tuning_can_collect(const tuning *state);
+
 /* The share of the budget that has gone. */
 double tuning_spent(const tuning *state);
 

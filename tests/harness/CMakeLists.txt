@@ -1,0 +1,21 @@
+foreach(unit quantities recorders results)
+  cyclebench_unit_test(harness-${unit} SOURCES test_${unit}.c LIBRARIES cyclebench_harness)
+  set_tests_properties(harness-${unit} PROPERTIES LABELS sanitize WORKING_DIRECTORY
+                                                                  ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()
+
+# Every function named test_CASE in these scripts is a test; test_quick_CASE is sanitized too.
+foreach(script run real tune)
+  set(path ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(STRINGS ${path} functions REGEX "^test_")
+  list(TRANSFORM functions REPLACE "\\(.*" "")
+  foreach(function ${functions})
+    string(REGEX REPLACE "^test_(quick_)?" "harness-${script}-" name ${function})
+    add_test(NAME ${name} COMMAND ${path} ${function})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 120 ENVIRONMENT "CYCLEBENCH=$<TARGET_FILE:cyclebench>")
+    if(function MATCHES "^test_quick_")
+      set_tests_properties(${name} PROPERTIES LABELS sanitize)
+    endif()
+  endforeach()
+endforeach()

@@ -1,0 +1,173 @@
+#!/usr/bin/env bash
+# `cyclebench list` and `cyclebench run` on the models. Usage: run.sh CASE
+# shellcheck disable=SC2016 # the dollars are PHP's and jq's
+# shellcheck source=common.sh
+source "$(dirname "$0")/common.sh"
+
+test_quick_lists_and_helps() {
+    "$CYCLEBENCH" list >list.txt
+    has list.txt php53
+    has list.txt services=100000
+    "$CYCLEBENCH" list --format json >out.json
+    holds '(.workloads | length) >= 12 and .strategies[0].name == "php52"'
+    for command in list run tune; do
+        "$CYCLEBENCH" help $command >help.txt
+        has help.txt "Usage: cyclebench $command"
+    done
+    [[ $("$CYCLEBENCH" --version) == "cyclebench "[0-9]* ]] || fail "no version"
+}
+
+test_quick_wrong_calls() {
+    exits 2 "unknown command 'ran'; choose from list, run" "$CYCLEBENCH" ran
+    exits 2 "unknown option '--rep'; choose from --strategy" "$CYCLEBENCH" run --rep 1
+    exits 2 "unknown option '-x'" "$CYCLEBENCH" run -x
+    exits 2 "--jobs needs a value" "$CYCLEBENCH" run -n
+    exits 2 "unknown strategy 'php9'; choose from php52, php53" "$CYCLEBENCH" run -s php53,php9
+    exits 2 "unknown workload 'rign'; choose from acyclic" "$CYCLEBENCH" run -w rign
+    exits 2 "gone.php: No such file" "$CYCLEBENCH" run -w gone.php
+    exits 2 "unknown parameter 'size'; choose from length" "$CYCLEBENCH" run -w ring -p size=3
+    exits 2 "'-1' is not valid for ring" "$CYCLEBENCH" run -w ring -p length=-1
+    exits 2 "give NAME=VALUE" "$CYCLEBENCH" run -w ring -p length
+    exits 2 "--root-buffer: '0' is not valid" "$CYCLEBENCH" run --root-buffer 1k,0
+    exits 2 "--memory-limit: '12Q' is not valid" "$CYCLEBENCH" run --memory-limit 12Q
+    exits 2 "--timeout: '0s' is not valid" "$CYCLEBENCH" run --timeout 0s
+    exits 2 "unknown value 'maybe'; choose from on|off" "$CYCLEBENCH" run --gc maybe
+    exits 2 "give one of them" "$CYCLEBENCH" run -n 5 --duration 1s
+    exits 2 "unexpected argument 'ring'" "$CYCLEBENCH" run ring
+    exits 2 "more than 5000 cells" "$CYCLEBENCH" run --root-buffer "$(seq -s, 60)" --gc on,off
+    exits 2 "cannot write 'no/out.json'" "$CYCLEBENCH" run -o no/out.json
+    exits 2 "cannot write '.'" "$CYCLEBENCH" run -o .
+    php_file mine.php 'throw new Exception;'
+    exits 2 "is the script to be measured" "$CYCLEBENCH" run -w mine.php -o ./mine.php
+    exits 2 "mine.php:2: " "$CYCLEBENCH" run -w mine.php
+}
+
+test_quick_separates_leaks_garbage_and_growth() {
+    measure -s php52,php53,php70 -w self-array -n 150
+    figures '[.runs, .garbage_bytes > 0, .leaked_bytes / .garbage_bytes, .growth_bytes_per_job]' \
+        '[[0,true,1,0],[1,true,0,0],[1,true,0,0]]'
+    measure -s php82 -w retention -n 400
+    figures '[.garbage_bytes, .leaked_bytes, (.growth_bytes_per_job / 100 | round)]' '[[0,0,40]]'
+    holds '.results[0] | .live_bytes > 400 * 4000 and .live_bytes <= .peak_bytes'
+}
+
+test_warm_up_is_not_growth() {
+    measure -s php82 -w syntax-tree -n 200 --gc off
+    figures .growth_bytes_per_job '[0]'
+    measure -s php52 -w ring -n 2000 # nor is a handle table that leaked objects fill
+    figures .growth_bytes_per_job '[0]'
+}
+
+test_quick_fixed_buffers_lose_roots_when_off() {
+    measure -s php53,php70,php73 -w self-array -n 30 --root-buffer 1k --gc off
+    figures '[.runs, (3 * .leaked_bytes / .garbage_bytes | round)]' '[[0,2],[0,2],[0,0]]'
+}
+
+test_memory_limit_and_its_cures() {
+    local fat=(-s php82 -w fat-cycle -n 2000 --memory-limit 16M)
+    measure "${fat[@]}" --collect-every 0,100 --request-jobs 0,100
+    ended_with 0
+    figures '[.status, .requests, .runs, .total_runs]' \
+        '[["out-of-memory",1,0,0],["ok",20,0,0],["ok",1,20,20],["ok",20,1,20]]'
+    holds '.results[0] | .jobs_done > 800 and .jobs_done < 820 and .wall_seconds == null'
+}
+
+test_quick_rules_collect_when_due() {
+    measure -s php82 -w fat-cycle -n 1000 --gc off --collect-roots 100,250
+    figures '[.policy_collections, .runs, .roots]' '[[10,10,0],[4,4,0]]'
+    measure -s php82 -w fat-cycle -n 1000 --gc off --collect-growth 1M,4M
+    figures '[.policy_collections, (.peak_bytes / 1048576 | round)]' '[[19,1],[4,4]]'
+}
+
+test_quick_sweeps_and_parameters() {
+    measure -s php70,php73 -w ring,acyclic -n 1% -p length=3 --root-buffer 100,20k --repeat 2
+    holds '[.results[] | select(.hypothetical) | [.strategy, .root_buffer]] | unique == [["php70", 20000]]'
+    holds '[.results[] | [.workload, .jobs, .parameters.length]] | unique == [["acyclic", 200, null], ["ring", 400, 3]]'
+    holds '.results | length == 8 and all(.repeats == 2 and (.samples.wall_seconds | length) == 2
+        and .intervals.wall_seconds[0] <= .wall_seconds and .wall_seconds <= .intervals.wall_seconds[1])'
+}
+
+test_recorders_are_bounded_and_agree() {
+    measure -s php82 -w ring -n 20k -p length=2 --root-buffer 10 --gc off --collect-every 4 --recorders on,off
+    holds '.results[0] | .pause_count == 5000 and (.pause_histogram.count | add) == 5000
+        and (.pauses.seconds | length <= 256) and (.pauses.seconds | max) == .pause_max_seconds
+        and (.timeline.bytes | length <= 514) and .timeline.seconds == (.timeline.seconds | sort)
+        and .gc_seconds < .wall_seconds and .job_p50_seconds <= .job_max_seconds'
+    holds '.results[1] | [.gc_seconds, .job_max_seconds, .timeline, .pause_count] == [null, null, null, null]'
+    holds '[.results[] | [.runs, .collected, .peak_bytes]] | unique | length == 1'
+    measure -s php85 -w ring --duration 100ms
+    holds '.results[0] | .wall_seconds >= 0.1 and .jobs == .jobs_done and .duration_seconds == 0.1'
+}
+
+test_quick_scripts() {
+    php_file loud.php 'echo "NOISE"; function job($n) { echo "NOISE"; $a = []; $a[] = &$a; }'
+    php_file once.php 'echo "NOISE"; $a = new stdClass; $a->a = $a; unset($a); exit;'
+    php_file quits.php 'function job($n) { if ($n == 7) { exit; } }'
+    measure -s php82 -w loud.php,once.php,quits.php
+    ended_with 0
+    lacks out.json NOISE
+    figures '[.status, .jobs, .jobs_done, .roots]' '[["ok",1000,1000,1000],["ok",1,1,1],["ok",1000,8,0]]'
+    measure -s php82 -w once.php -n 3
+    figures '[.jobs_done, .requests]' '[[3,3]]'
+}
+
+test_failures_become_rows() {
+    php_file stuck.php 'function job($n) { while ($n == 3) {} }'
+    php_file wrong.php 'function job($n) { intdiv(1, 5 - $n); }'
+    measure -s php82 -w stuck.php,wrong.php,ring -n 10 --timeout 1s --repeat 2
+    ended_with 1
+    figures '[.status, .jobs_done, .repeats]' '[["timeout",3,1],["error",5,1],["ok",10,2]]'
+    holds '.results[1].message | startswith("wrong.php:2: ")'
+}
+
+# Starts a run whose second cell never ends; `runner` is its id and `child` that cell's.
+start_stuck_run() {
+    php_file stuck.php 'function job($n) { while (true) {} }'
+    "$CYCLEBENCH" run -s php82 -w ring,stuck.php,acyclic -n 5 --repeat 1 -o out.json >table.txt &
+    runner=$!
+    local ticks=0
+    while ((ticks < 20)); do # a fifth of a second of CPU time is far more than ring needs
+        sleep 0.05
+        kill -0 "$runner" || fail "the run ended by itself"
+        read -r child ticks < <(cat /proc/[0-9]*/stat 2>/dev/null |
+            awk -v runner="$runner" '$4 == runner { print $1, $14 }') || ticks=0
+    done
+}
+
+test_a_crash_is_a_row() {
+    start_stuck_run
+    kill -KILL "$child"
+    wait "$runner" && fail "a crash must give status 1"
+    figures .status '["ok","crashed","ok"]'
+    has table.txt "crashed at job 0: killed by signal 9"
+}
+
+test_an_interrupt_keeps_finished_cells() {
+    start_stuck_run
+    kill -INT "$runner"
+    wait "$runner" || equal $? 130
+    holds '.interrupted and [.results[].workload] == ["ring"]'
+    [[ ! -e /proc/$child ]] || fail "the child is still running"
+}
+
+test_progress_is_for_terminals() {
+    script -qec "'$CYCLEBENCH' run -s php82 -w ring -n 5" terminal.txt >/dev/null </dev/null
+    has terminal.txt "repeat 1 of 5: ring on php82"
+    "$CYCLEBENCH" run -s php82 -w ring -n 5 2>errors.txt >/dev/null
+    equal "$(cat errors.txt)" ""
+}
+
+test_quick_table_and_csv() {
+    "$CYCLEBENCH" run -s php53,php70 -w ring -n 50 --repeat 2 --root-buffer 1k,100k --gc on,off \
+        --collect-every 0,10 -o out.json >table.txt
+    (($(wc -L <table.txt) <= 125)) || fail "too wide: $(cat table.txt)"
+    has table.txt "100k*"
+    has table.txt "gc off, every 10 jobs"
+    holds '.format == 1 and .command[0:2] == ["cyclebench", "run"] and .machine.cores > 0'
+    php_file '=1+1,"x".php' 'function job($n) {}'
+    "$CYCLEBENCH" run -s php82 -w '=1+1,"x".php' --repeat 1 --format csv >out.csv
+    has out.csv "php82,,,\"'=1+1,\"\"x\"\".php\",,1000,10000,false,on"
+    has out.csv wall_seconds,wall_seconds_low,wall_seconds_high
+}
+
+"$1"

@@ -1,0 +1,142 @@
+/*
+ * The results reader, the table's verdict, and tune's snippets on real PHP.
+ *
+ * The files in data/ were written by the first release. Never regenerate them: every later
+ * release must open them as they are.
+ */
+#include "unit.h"
+
+#include "harness/results/table.h"
+#include "harness/tune/tuning.h"
+
+#include <math.h>
+#include <string.h>
+
+#define HEAD "{\"format\": 1, \"machine\": {}, \"command\": [], \"results\": "
+#define CELL "\"workload\": \"w\", \"status\": \"ok\", \"strategy\": "
+
+static json_t *opened(const char *path) {
+    char *problem = NULL;
+    json_t *document = results_read(path, &problem);
+    assert_string_equal(problem ? problem : "", "");
+    return document;
+}
+
+static void refused(const char *bytes, size_t length, const char *reason) {
+    char *problem = NULL;
+    assert_null(results_parse("f.json", bytes, length, &problem));
+    if (!strstr(problem, reason) || strncmp(problem, "f.json:", 7) != 0)
+        fail_msg("'%s' does not say '%s'", problem, reason);
+    free(problem);
+}
+
+TEST(format_1_runs_open) {
+    json_t *document = opened("data/format-1-run.json");
+    const json_t *entries = json_object_get(document, "results");
+    const json_t *failed = json_array_get(entries, 0), *cured = json_array_get(entries, 1);
+    assert_string_equal(entry_text(failed, "status"), "out-of-memory");
+    assert_true(entry_is_ok(cured) && entry_number(cured, "runs") == 3);
+    assert_true(isnan(entry_number(json_array_get(entries, 3), "leaked_bytes")));
+    results_table table = results_table_make(entries);
+    assert_int_equal(table.rows, 5);
+    assert_string_equal(table.cells[2 * table.columns + 2], "every 10 jobs");
+    assert_non_null(strstr(table.notes, "out-of-memory at job"));
+    results_table_free(&table);
+    json_decref(document);
+}
+
+TEST(format_1_tunings_open) {
+    json_t *document = opened("data/format-1-tune.json");
+    assert_string_equal(entry_text(document, "verdict"), "keep-default");
+    assert_true(entry_is_ok(json_object_get(document, "recommended")));
+    json_decref(document);
+}
+
+TEST(a_byte_order_mark_and_crlf_are_read) {
+    const char text[] = "\xEF\xBB\xBF\r\n" HEAD "\r\n[], \"later\": 1}\r\n\r\n";
+    char *problem = NULL;
+    json_t *document = results_parse("f.json", text, strlen(text), &problem);
+    assert_non_null(document);
+    json_decref(document);
+}
+
+TEST(every_truncation_is_called_one) {
+    const char text[] =
+        HEAD "[{" CELL "\"é\\u00e9\", \"runs\": 1.5e3, \"gc\": null, \"hypothetical\": false}]}";
+    for (size_t length = 1; length < strlen(text); length++)
+        refused(text, length, "truncated");
+}
+
+TEST(other_files_are_refused_with_the_cause) {
+    const char *cases[][2] = {
+        {" \n", "empty"},
+        {"a,b\n1,2\n", "not a cyclebench results file"},
+        {"{\"benchmarks\": []}", "not a cyclebench results file"},
+        {"\xFF\xFE{", "UTF-16"},
+        {"{\"format\": 2}", "format 2 is newer"},
+        {"{\"format\": 1,, }", ":1: not valid JSON"},
+        {HEAD "[{}]}", "results[0] has no \"strategy\""},
+        {HEAD "[{" CELL "\"s\", \"runs\": \"3\"}]}", "\"runs\" in results[0] is not a number"},
+        {HEAD "[{" CELL "\"s\", \"timeline\": {\"job\": [1], \"bytes\": []}}]}", "equally long"},
+        {HEAD "[], \"default\": 3}", "default is not an object"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        refused(cases[i][0], strlen(cases[i][0]), cases[i][1]);
+}
+
+/* The table for a cell that took 1 s (0.9 to 1.1), and one that took 2 s with this interval. */
+static void verdict_is(const char *interval, const char *expected) {
+    char *json = text_printf("[{" CELL "\"a\", \"wall_seconds\": 1, \"jobs_per_second\": 2, "
+                             "\"intervals\": {\"wall_seconds\": [0.9, 1.1]}},"
+                             "{" CELL "\"b\", \"wall_seconds\": 2, \"jobs_per_second\": 1, "
+                             "\"intervals\": {\"wall_seconds\": %s}}]",
+                             interval);
+    json_t *entries = json_loads(json, 0, NULL);
+    char text[2000] = "";
+    FILE *out = fmemopen(text, sizeof text - 1, "w");
+    results_print_table(entries, out);
+    fclose(out);
+    if (!strstr(text, expected))
+        fail_msg("no '%s' in:\n%s", expected, text);
+    json_decref(entries);
+    free(json);
+}
+
+TEST(a_winner_needs_intervals_that_are_apart) {
+    verdict_is("[1.2, 3]", "Fastest: a.");
+    verdict_is("[1.05, 3]", "No clear winner: the intervals overlap for a, b.");
+    verdict_is("null", "No winner named");
+}
+
+/* 1,000 jobs that each leave one root and 20 KiB of garbage. */
+static void snippet_collects(policy rule, const char *runs) {
+    char *snippet = policy_snippet(&rule);
+    char *code = text_printf("%s function job() { $a = [str_repeat('x', 17000)]; $a[] = &$a; }"
+                             "for ($n = 0; $n < 1000; $n++) { job(); gc_after_job(); }"
+                             "echo gc_status()['runs'], gc_enabled() ? ' on' : ' off';",
+                             snippet);
+    process_result php =
+        process_run(&(process_spec){.argv = (const char *[]){"php", "-n", "-r", code, NULL}});
+    assert_string_equal(php.output.bytes, runs);
+    process_result_free(&php);
+    free(code);
+    free(snippet);
+}
+
+TEST(each_kind_of_snippet_keeps_its_rule_on_real_php) {
+    snippet_collects((policy){.gc_off = true, .every = 100}, "10 off");
+    snippet_collects((policy){.gc_off = true, .roots = 300}, "3 off");
+    snippet_collects((policy){.gc_off = true, .growth = 4 << 20}, "4 off");
+    snippet_collects((policy){.every = 500}, "2 on");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(format_1_runs_open),
+        cmocka_unit_test(format_1_tunings_open),
+        cmocka_unit_test(a_byte_order_mark_and_crlf_are_read),
+        cmocka_unit_test(every_truncation_is_called_one),
+        cmocka_unit_test(other_files_are_refused_with_the_cause),
+        cmocka_unit_test(a_winner_needs_intervals_that_are_apart),
+        cmocka_unit_test(each_kind_of_snippet_keeps_its_rule_on_real_php)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -45,8 +45,8 @@ static void enliven_child(void *core, cb_block *child) {
 }
 
 /*
- * The first report comes before the block lets go of its children. A destructor may make the trial
- * go on meanwhile, so they must not pass for dead. After the second, only a husk is left.
+ * The first report comes before the block lets go of its children. The trial may go on
+ * meanwhile, so they must not pass for dead. After the second, only a husk is left.
  */
 static __attribute__((noinline)) void died_on_trial(cb_core *core, cb_block *block) {
     pc_state *self = pc_state_of(core);
@@ -58,9 +58,10 @@ static __attribute__((noinline)) void died_on_trial(cb_core *core, cb_block *blo
         return;
     }
     pc_restate(block, CB_PINNED | CB_TRACKED | CB_QUIET | PC_OLD | PC_LIVE | PC_CHECKED);
-    if (core->mortals && self->old.phase != PC_SWEEP) {
+    if (self->old.phase >= PC_SCAN && self->old.phase != PC_SWEEP) {
         pc_visit_all(pc_edges_of(block), enliven_child, core);
     }
+    pc_make_room_for_husk(core);
 }
 
 void pc_forget(cb_core *core, cb_block *block) {

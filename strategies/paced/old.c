@@ -83,14 +83,28 @@ CB_INLINE bool admit(slice *now) {
     return !has_listed(now);
 }
 
+/* It stops at an old block that has lost a holder since the trial began: the next starts there. */
 CB_INLINE void tally(void *walker, cb_block *child) {
     slice *now = walker;
-    if (pc_summon(now->core, now->self, child) && !(child->info & PC_LIVE)) {
-        now->has_tallied = true;
-        if (CB_UNLIKELY(__builtin_add_overflow(child->info, PC_ONE_EDGE, &child->info))) {
-            cb_list_push(now->core, &now->old->carries, child);
+    if (!(child->info & CB_PINNED)) {
+        if ((child->info & (CB_TRACKED | PC_OLD)) == (CB_TRACKED | PC_OLD)) {
+            return;
         }
+        pc_summon(now->core, now->self, child);
+    } else if (child->info & PC_LIVE) {
+        return;
     }
+    now->has_tallied = true;
+    if (CB_UNLIKELY(__builtin_add_overflow(child->info, PC_ONE_EDGE, &child->info))) {
+        cb_list_push(now->core, &now->old->carries, child);
+    }
+}
+
+/* Moves the block that was last taken from the list to where the check will not look. */
+CB_INLINE void put_aside(slice *now, cb_block *block) {
+    cb_block **first_suspect = pc_bag_at(now->list, now->old->suspects++);
+    *pc_bag_at(now->list, now->old->next - 1) = *first_suspect;
+    *first_suspect = block;
 }
 
 /* A block that is known to be live is not entered: its children have a holder to spare. */
@@ -98,7 +112,9 @@ CB_INLINE bool scan(slice *now) {
     resume(now, PC_LIVE, tally);
     while (has_listed(now) && has_budget(now)) {
         cb_block *block = next_listed(now);
-        if (!(block->info & PC_LIVE)) {
+        if (block->info & PC_LIVE) {
+            put_aside(now, block);
+        } else {
             now->old->kinds |= block->info;
             now->has_tallied = false;
             walk(now, block, tally);
@@ -253,7 +269,7 @@ static void end_phase(cb_core *core) {
     pc_state *self = pc_state_of(core);
     pc_old_trial *old = &self->old;
     pc_phase ended = old->phase;
-    old->next = 0;
+    old->next = old->suspects;
     old->phase = ended == PC_SWEEP ? PC_IDLE : ended + 1;
     if (ended == PC_ADMIT && !old->is_narrated) {
         pc_anchor(core);
@@ -293,6 +309,12 @@ bool pc_advance_old(cb_core *core, size_t budget, bool may_destruct) {
         case PC_ADMIT:
             is_complete = admit(&now);
             break;
+        case PC_ACQUIT: {
+            size_t work = now.work;
+            is_complete = pc_acquit(core, budget, &work);
+            now.work = work;
+            break;
+        }
         case PC_SCAN:
             is_complete = scan(&now);
             break;

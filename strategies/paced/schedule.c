@@ -94,6 +94,7 @@ static void begin_old_trial(cb_core *core) {
     schedule->hurry_mark = core->memory.bytes + schedule->headroom;
     schedule->spacing = schedule->headroom / (2 + 2 * schedule->expected_work / self->slice);
     schedule->haste = 1;
+    schedule->husk_mark = (int64_t)schedule->headroom;
 }
 
 static void after_old_trial(cb_core *core) {
@@ -186,6 +187,17 @@ uint64_t pc_collect(cb_core *core) { return collect_everything(core, true); }
 void pc_reclaim(cb_core *core) {
     if (core->gc_enabled) {
         collect_everything(core, false);
+    }
+}
+
+void pc_make_room_for_husk(cb_core *core) {
+    pc_state *self = pc_state_of(core);
+    if (self->husk_bytes > self->schedule.husk_mark && !self->is_busy && core->gc_enabled) {
+        self->schedule.husk_mark = self->husk_bytes + (int64_t)self->slice;
+        begin_work(core);
+        old_slice(core);
+        end_work(core);
+        core->pace_mark = 0;
     }
 }
 

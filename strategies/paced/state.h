@@ -37,6 +37,7 @@
 typedef enum pc_phase {
     PC_IDLE,
     PC_ADMIT,    /* the candidates go on trial */
+    PC_ACQUIT,   /* those near the variables are shown live */
     PC_SCAN,     /* all that they reach joins them, and edges are tallied */
     PC_CHECK,    /* life spreads from the blocks that have other holders */
     PC_SPARE,    /* dead objects with destructors are listed */
@@ -52,8 +53,11 @@ typedef struct pc_cursor {
 
 typedef struct pc_old_trial {
     pc_phase phase;
-    size_t next; /* in its list, which is the old bag that takes no new candidates */
+    size_t next;     /* in its list, which is the old bag that takes no new candidates */
+    size_t suspects; /* where the list goes on past the blocks that were live before the scan */
     pc_cursor cursor;
+    size_t patience; /* of the acquittal, with the cursor's array and with young blocks */
+    size_t young_patience;
     pc_bag spreading; /* live blocks behind `next` whose edges have yet to be followed */
     pc_bag doomed;    /* dead objects whose destructors have yet to run */
     cb_list carries;  /* a block for each time that its tally overflowed the header */
@@ -79,6 +83,7 @@ typedef struct pc_schedule {
     uint64_t hurry_mark; /* past it, slices come at every chance and double */
     uint64_t expected_work;
     size_t haste;
+    int64_t husk_mark; /* of `husk_bytes`: past it, a death brings a slice */
     bool is_rerun;
 } pc_schedule;
 
@@ -136,13 +141,12 @@ bool pc_advance_old(cb_core *core, size_t budget, bool may_destruct);
 /* A block on the old trial is live, and life is to spread from it. */
 void pc_enliven(cb_core *core, cb_block *block);
 
-/* anchors.c: puts what is nearest to the variables on trial as live, so the scan stops there. */
-void pc_anchor(cb_core *core);
-
 /* schedule.c */
 void pc_reset_schedule(cb_core *core);
 void pc_pace(cb_core *core);
 uint64_t pc_collect(cb_core *core);
 void pc_reclaim(cb_core *core);
+/* A block on trial is dying. Does a slice if many have, since only the trial's end frees them. */
+void pc_make_room_for_husk(cb_core *core);
 
 #endif

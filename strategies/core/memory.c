@@ -4,10 +4,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #define CHUNK_SIZE ((size_t)1024 * 1024 - sizeof(cb_extent))
-#define HUGE_PAGE ((size_t)2 * 1024 * 1024)
 #define RUN_SIZE ((size_t)16 * 1024)
 
 static cb_extent *extent_of(void *payload) { return (cb_extent *)payload - 1; }
@@ -23,20 +21,6 @@ static _Noreturn void fail(cb_core *core, size_t size) {
     cb_raise(&core->heap, CB_OUT_OF_MEMORY, "Out of memory (tried to allocate %zu bytes)", size);
 }
 
-/*
- * Page faults would be most of the time of a heap that grows. So once it is large, ask for huge
- * pages around each new block, before it is touched. This is only advice, and may be refused.
- */
-static void advise_huge_pages(cb_memory *memory, char *block, size_t size) {
-    char *first = block - (uintptr_t)block % HUGE_PAGE;
-    char *last = block + size - 1 - (uintptr_t)(block + size - 1) % HUGE_PAGE;
-    bool is_growing = memory->bytes + size > memory->peak && memory->bytes > 2 * HUGE_PAGE;
-    if (is_growing && last != memory->advised) {
-        madvise(first, (size_t)(last - first) + HUGE_PAGE, MADV_HUGEPAGE);
-        memory->advised = last;
-    }
-}
-
 static void *take(cb_core *core, cb_extent *list, size_t size) {
     const cb_allocator *allocator = &core->config.allocator;
     size_t whole = sizeof(cb_extent) + size;
@@ -44,9 +28,6 @@ static void *take(cb_core *core, cb_extent *list, size_t size) {
         allocator->allocate ? allocator->allocate(allocator->context, whole) : malloc(whole);
     if (!extent) {
         fail(core, size);
-    }
-    if (core->memory.pooled_limit && list == &core->memory.request_extents) {
-        advise_huge_pages(&core->memory, (char *)extent, whole);
     }
     extent->size = size;
     link_extent(list, extent);

@@ -39,7 +39,6 @@ typedef struct cb_memory {
     void *free_lists[CB_SMALL_LIMIT / CB_GRAIN + 1];
     char *chunk_next;
     size_t chunk_left;
-    char *advised; /* the last huge page asked for */
     cb_extent request_extents;
     cb_extent side_extents;
     uint64_t collector_bytes;

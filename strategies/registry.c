@@ -17,6 +17,7 @@ static const p7_rules values_70 = {.packed_element_size = 32,
                                    .resource_size = 304,
                                    .counts_scalars = true,
                                    .traces_strings = true,
+                                   .skips_self_assignment = true,
                                    .releases_globals = true};
 static const p7_rules values_73 = {.packed_element_size = 32,
                                    .hash_element_size = 40,
@@ -26,6 +27,7 @@ static const p7_rules values_73 = {.packed_element_size = 32,
                                    .shares_constants = true,
                                    .counts_scalars = true,
                                    .traces_strings = true,
+                                   .skips_self_assignment = true,
                                    .empty_array_starts_at_zero = true};
 
 #define VALUES_8                                                                                   \
@@ -34,7 +36,7 @@ static const p7_rules values_73 = {.packed_element_size = 32,
     .unwinds_on_exit = true
 static const p7_rules values_82 = {VALUES_8, .traces_strings = true,
                                    .empty_array_starts_at_zero = true};
-static const p7_rules values_85 = {VALUES_8};
+static const p7_rules values_85 = {VALUES_8, .pops_quietly = true};
 
 static const cb_fixed_rules runs_53 = {.lost_objects_stay_purple = true,
                                        .destructs_oldest_first = true};

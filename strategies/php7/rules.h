@@ -16,6 +16,8 @@ typedef struct p7_rules {
     bool traces_strings;             /* a run visits and counts strings and resources */
     bool continues_negative_key;     /* after the first key -5, the next is -4 rather than 0 */
     bool empty_array_starts_at_zero; /* but not in an array that began as [] */
+    bool skips_self_assignment;      /* storing a variable's value in its own slot roots nothing */
+    bool pops_quietly;               /* array_pop() moves the element out, and does not root it */
     bool unwinds_on_exit;            /* open frames are released before the globals */
     bool releases_globals;           /* value by value, before the request's heap is discarded */
 } p7_rules;

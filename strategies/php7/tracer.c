@@ -18,6 +18,12 @@ CB_INLINE void each_child(cb_trail *trail, cb_block *block, cb_child_visitor *vi
 static uint64_t uncounted_values(cb_block *block) {
     uint64_t total = 0;
     p7_edges edges = p7_edges_of(block);
+    /* The engine's slip: for the uncounted slots that end an object, it looks at the first. */
+    while (cb_kind_of(block) == CB_BLOCK_OBJECT && !edges.table && edges.end != edges.first &&
+           !(edges.end[-1].type & P7_COUNTED)) {
+        total += edges.first->type != CB_UNDEFINED;
+        edges.end--;
+    }
     for (const cb_slot *slot = edges.first; slot != edges.end; slot += edges.stride) {
         total += slot->type != CB_UNDEFINED && !(slot->type & P7_COUNTED);
     }

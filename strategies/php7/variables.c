@@ -3,8 +3,17 @@
 
 #include <string.h>
 
+CB_INLINE bool is_self_assignment(cb_core *core, const cb_slot *target, cb_value value) {
+    return (target->type & P7_COUNTED) && p7_rules_of(core)->skips_self_assignment &&
+           (value.kind == CB_KIND_LOCAL || value.kind == CB_KIND_GLOBAL) &&
+           target == p7_inner(cb_slot_of(core, value));
+}
+
 void p7_op_set(cb_heap *heap, cb_value variable, cb_value value) {
     cb_core *core = cb_core_of(heap);
+    if (CB_UNLIKELY(is_self_assignment(core, p7_inner(cb_slot_of(core, variable)), value))) {
+        return;
+    }
     cb_slot incoming = p7_take(core, value);
     p7_replace(core, p7_inner(cb_slot_of(core, variable)), incoming);
 }
@@ -15,7 +24,9 @@ void p7_op_assign(cb_heap *heap, const cb_place *place, cb_value value) {
     bool value_first = cb_same_handle(place->base, value) || value.kind == CB_KIND_TEMP;
     cb_slot incoming = value_first ? p7_take(core, value) : (cb_slot){0};
     cb_slot *target = p7_inner(p7_write(core, place));
-    p7_replace(core, target, value_first ? incoming : p7_take(core, value));
+    if (value_first || !is_self_assignment(core, target, value)) {
+        p7_replace(core, target, value_first ? incoming : p7_take(core, value));
+    }
     cb_pace(core);
 }
 
@@ -137,7 +148,11 @@ cb_value p7_op_pop(cb_heap *heap, cb_value temp, const cb_place *place, bool shi
     }
     cb_slot removed = shift ? remove_first(core, array) : remove_last(core, array);
     cb_slot value = p7_copy(core, p7_inner(&removed));
-    p7_drop(core, removed);
+    if (!shift && p7_rules_of(core)->pops_quietly) {
+        p7_drop_quietly(core, removed);
+    } else {
+        p7_drop(core, removed);
+    }
     cb_value result = p7_deliver(core, temp, value);
     cb_pace(core);
     return result;

@@ -111,6 +111,13 @@ static void audit_buffer(ledger *book, const cb_status *status) {
     }
 }
 
+/* A node with no holder is freed at once, unless its own destructor left it so during a run, or
+ * the collector frees in slices. */
+static bool may_wait(const ledger *book, const ledger_entry *entry) {
+    const cb_traits *traits = &book->heap->strategy->traits;
+    return traits->incremental || (traits->collects_cycles && entry->twin && entry->twin->destructed);
+}
+
 void ledger_audit(ledger *book) {
     cb_heap *heap = book->heap;
     cb_status status;
@@ -124,7 +131,7 @@ void ledger_audit(ledger *book) {
     for (uint32_t i = 0; i < book->count; i++) {
         ledger_entry *entry = book->alive[i];
         cb_node_info info = describe(book, entry);
-        if (info.count != entry->holders || (info.count == 0 && !info.is_buffered)) {
+        if (info.count != entry->holders || (info.count == 0 && !may_wait(book, entry))) {
             stress_fail(book->finding, STRESS_WRONG_COUNT,
                         "%s has a count of %" PRIu32 ", and its holders number %" PRIu32,
                         kind_name(book, entry), info.count, entry->holders);

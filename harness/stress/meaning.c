@@ -49,6 +49,15 @@ static shadow_slot evaluate(shadow *model, const stress_statement *statement, ui
     return scalar(CB_NULL, 0, 0);
 }
 
+/* PHP does not compile array(&$a[]). */
+static void refuse_appending(shadow *model, const stress_path *path) {
+    for (uint32_t i = 0; i < path->depth; i++) {
+        if (path->steps[i].kind == CB_STEP_APPEND) {
+            shadow_refuse(model);
+        }
+    }
+}
+
 static shadow_slot make_array(shadow *model, const stress_statement *statement,
                               shadow_outcome *outcome) {
     bool fills = statement->kind == STRESS_FILL;
@@ -57,6 +66,7 @@ static shadow_slot make_array(shadow *model, const stress_statement *statement,
     shadow_slot element = {0};
     for (uint8_t i = 0; i < count; i++) {
         if (!fills || i == 0) {
+            refuse_appending(model, &statement->operands[i].path);
             element = evaluate(model, statement, i, outcome);
         }
         element.key = (stress_key){0, i};

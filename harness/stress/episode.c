@@ -201,7 +201,10 @@ static void run_request(stress_episode *episode, uint8_t number) {
         STRESS_OPERATION(performer, set)(heap, cb_global(i), cb_null());
     }
     /* An adaptive threshold soon leaves a small buffer behind, so some requests are short. */
-    uint32_t length = 1 + stress_random_below(&episode->generator, episode->setup->length);
+    uint32_t length = episode->setup->length;
+    if (!episode->setup->patient) {
+        length = 1 + stress_random_below(&episode->generator, length);
+    }
     stress_run_block(episode, (stress_block){STRESS_IN_REQUEST, number, 0}, length);
     stress_audit(episode);
     end_request(episode);
@@ -264,7 +267,7 @@ static void reset(stress_episode *episode, const stress_setup *setup, const stre
     episode->next_id = episode->unaudited = episode->fragile = 0;
     episode->audited_runs = episode->runs_at_rooting = 0;
     episode->exited = episode->blind = episode->paused = false;
-    stress_generator_open(&episode->generator, &episode->model, setup->seed);
+    stress_generator_open(&episode->generator, &episode->model, setup);
 }
 
 uint64_t stress_episode_run(stress_episode *episode, const stress_setup *setup,

@@ -54,6 +54,12 @@ stress_setup stress_choose_setup(const cb_strategy *strategy, uint64_t seed) {
     setup.gc_off = below(&state, 16) == 0;
     setup.pooled = below(&state, 4) == 0;
     setup.meddles = below(&state, 4) == 0;
+    /* An incremental collector's races need a trial that is left to run, on a heap of some size. */
+    setup.patient = below(&state, strategy->traits.incremental ? 3 : 16) == 0;
+    if (setup.patient) {
+        setup.length += 400;
+        setup.gc_off = setup.meddles = false;
+    }
     return setup;
 }
 
@@ -74,13 +80,19 @@ static void fill_menu(stress_generator *generator, uint8_t *menu, const uint8_t 
     }
 }
 
-void stress_generator_open(stress_generator *generator, shadow *model, uint64_t seed) {
+void stress_generator_open(stress_generator *generator, shadow *model, const stress_setup *setup) {
     static const uint32_t mortal_percents[] = {0, 10, 40, 90};
-    generator->state = seed;
+    uint8_t weights[STRESS_KIND_COUNT];
+    memcpy(weights, kind_weights, sizeof weights);
+    if (setup->patient) {
+        memset(weights + STRESS_COLLECT, 0, sizeof weights - STRESS_COLLECT);
+    }
+    generator->state = setup->seed;
     generator->model = model;
-    fill_menu(generator, generator->kinds, kind_weights, COUNT_OF(kind_weights), STRESS_ASSIGN);
+    fill_menu(generator, generator->kinds, weights, COUNT_OF(weights), STRESS_ASSIGN);
     fill_menu(generator, generator->forms, form_weights, COUNT_OF(form_weights), STRESS_READ);
     generator->variables = 2U + pick(generator, STRESS_GLOBALS - 1);
+    generator->keep_percent = chance(generator, setup->patient ? 75 : 25) ? 95 : 65;
     generator->cycle_percent = 5U + 15U * pick(generator, 4);
     generator->mortal_percent = mortal_percents[pick(generator, COUNT_OF(mortal_percents))];
 }
@@ -124,7 +136,7 @@ static shadow_slot *step_down(stress_generator *generator, stress_path *path,
     return shadow_find(container, step->key);
 }
 
-typedef enum purpose { TO_READ, TO_PROBE, TO_WRITE } purpose;
+typedef enum purpose { TO_READ, TO_PROBE, TO_UNSET, TO_WRITE } purpose;
 
 /* Returns what is there now. */
 static shadow_value choose_path(stress_generator *generator, stress_path *path, purpose use) {
@@ -135,10 +147,10 @@ static shadow_value choose_path(stress_generator *generator, stress_path *path, 
         uint32_t count;
         bool is_container = shadow_children(&value, &count) != NULL;
         uint32_t percent = 0;
-        if (use != TO_WRITE) {
+        if (use >= TO_UNSET && path->depth == 0 && is_container) {
+            percent = path->variable == STRESS_THIS ? 100 : generator->keep_percent;
+        } else if (use != TO_WRITE) {
             percent = is_container && (count > 0 || use == TO_PROBE) ? 35 : 0;
-        } else if (path->depth == 0 && is_container) {
-            percent = path->variable == STRESS_THIS ? 100 : 65;
         } else {
             percent = is_container ? 45 : value.type <= CB_NULL ? 12 : 0;
         }
@@ -146,7 +158,7 @@ static shadow_value choose_path(stress_generator *generator, stress_path *path, 
             break;
         }
         shadow_slot *child = step_down(generator, path, &value, use == TO_WRITE,
-                                       use == TO_READ || chance(generator, 50));
+                                       use == TO_READ || use == TO_UNSET || chance(generator, 50));
         value = child ? *shadow_content(child) : (shadow_value){0};
     }
     return value;
@@ -283,7 +295,7 @@ static void choose_particulars(stress_generator *generator, stress_statement *st
         seek(generator, &statement->subject, TYPE(CB_ARRAY));
         break;
     case STRESS_UNSET:
-        choose_path(generator, &statement->target, chance(generator, 85) ? TO_READ : TO_PROBE);
+        choose_path(generator, &statement->target, chance(generator, 90) ? TO_UNSET : TO_PROBE);
         break;
     case STRESS_EXTEND:
         seek(generator, &statement->target, TYPE(CB_STRING));

@@ -16,6 +16,7 @@ typedef struct stress_generator {
     uint8_t kinds[STRESS_MENU_SIZE]; /* each as often as it should come up */
     uint8_t forms[STRESS_MENU_SIZE];
     uint32_t variables;      /* how many of a scope's are used */
+    uint32_t keep_percent;   /* of writes that go into a container, rather than replace it */
     uint32_t cycle_percent;  /* of stores into a container */
     uint32_t mortal_percent; /* of new objects */
 } stress_generator;
@@ -24,7 +25,7 @@ typedef struct stress_generator {
 uint64_t stress_next_seed(uint64_t seed);
 stress_setup stress_choose_setup(const cb_strategy *strategy, uint64_t seed);
 
-void stress_generator_open(stress_generator *generator, shadow *model, uint64_t seed);
+void stress_generator_open(stress_generator *generator, shadow *model, const stress_setup *setup);
 uint32_t stress_random_below(stress_generator *generator, uint32_t bound);
 
 /* Fills in all but the id and the block. */

@@ -137,8 +137,9 @@ typedef struct stress_setup {
     uint32_t slice;
     uint64_t memory_limit;
     bool gc_off;
-    bool pooled;                 /* on the heap's own allocator, not the checking one */
-    bool meddles;                /* a destructor may change what the interrupted statement uses */
+    bool patient; /* one long request that never asks for a collection before its end */
+    bool pooled;  /* on the heap's own allocator, not the checking one */
+    bool meddles; /* a destructor may change what the interrupted statement uses */
     uint64_t failing_allocation; /* counted from 1; 0 is none */
 } stress_setup;
 

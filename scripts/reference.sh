@@ -44,7 +44,7 @@ keep() {
 }
 
 measure ramp 'Counting alone, against cycle collection' \
-    -s php52,php53,php85,paced -w self-array --jobs 800
+    -s php52,php53,php85,paced -w self-array --jobs 500
 keep heap ramp
 
 measure comparison 'Every strategy on every workload' --repeat 4

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define FAR_APART 12.0     /* the ratio above which SCALE_AUTO is logarithmic */
+#define CLOSE_TOGETHER 1.6 /* the ratio below which SCALE_ZOOM leaves out zero */
 #define LEAST_LOG_SPAN 6.0 /* holds two ticks wherever it lies */
 #define NEGLIGIBLE 1e-15   /* and below: zero */
 #define ENORMOUS 1e30      /* and above: missing */
@@ -38,13 +39,15 @@ static double decimal_rung(int rung) {
     return digits[rung - 3 * decade] * pow(10, decade);
 }
 
-static axis fit_linear(const chart_axis *spec, double high, size_t most_ticks) {
-    axis fitted = {.title = spec->title, .high = high};
+static axis fit_linear(const chart_axis *spec, double low, double high, size_t most_ticks) {
+    axis fitted = {.title = spec->title, .low = low, .high = high};
     unit_step step = step_for(spec->unit, high);
-    int rung = 3 * (int)floor(log10(high / step.size / (double)most_ticks));
-    while (high / step.size / decimal_rung(rung) >= (double)most_ticks)
+    double span = (high - low) / step.size;
+    int rung = 3 * (int)floor(log10(span / (double)most_ticks));
+    while (span / decimal_rung(rung) >= (double)most_ticks)
         rung++;
-    for (int i = 0; i * decimal_rung(rung) * step.size <= high; i++) {
+    int first = (int)ceil(low / step.size / decimal_rung(rung));
+    for (int i = first; i * decimal_rung(rung) * step.size <= high; i++) {
         double steps = i * decimal_rung(rung), value = steps * step.size;
         LIST_ADD(fitted.ticks,
                  (axis_tick){value, spec->unit == UNIT_COUNT ? label_with_unit(UNIT_COUNT, value)
@@ -94,10 +97,13 @@ void axis_include(axis_extent *extent, double value) {
 axis axis_fit(const chart_axis *spec, axis_extent extent, size_t most_ticks, double spare) {
     bool far_apart = !extent.has_zero && extent.most > FAR_APART * extent.least_positive;
     if (extent.most > spec->floor &&
-        (spec->scale == SCALE_LOG || (spec->scale == SCALE_AUTO && far_apart)))
+        (spec->scale == SCALE_LOG || (spec->scale >= SCALE_AUTO && far_apart)))
         return fit_logarithmic(spec, fmax(extent.least_positive, spec->floor), extent.most,
                                most_ticks);
-    axis fitted = fit_linear(spec, extent.most > 0 ? extent.most / (1 - spare) : 1, most_ticks);
+    if (spec->scale == SCALE_ZOOM && !extent.has_zero &&
+        extent.most < CLOSE_TOGETHER * extent.least_positive)
+        return fit_linear(spec, extent.least_positive * 0.9, extent.most * 1.1, most_ticks);
+    axis fitted = fit_linear(spec, 0, extent.most > 0 ? extent.most / (1 - spare) : 1, most_ticks);
     if (extent.most == 0)
         fitted.ticks.count = 1; /* all is zero, and there is no scale to show */
     return fitted;
@@ -105,5 +111,6 @@ axis axis_fit(const chart_axis *spec, axis_extent extent, size_t most_ticks, dou
 
 double axis_position(const axis *on, double value) {
     value = fmin(fmax(value, on->low), on->high);
-    return on->logarithmic ? log(value / on->low) / log(on->high / on->low) : value / on->high;
+    return on->logarithmic ? log(value / on->low) / log(on->high / on->low)
+                           : (value - on->low) / (on->high - on->low);
 }

@@ -23,10 +23,7 @@ uint32_t strategy_colour(const char *name) {
     return spare[sum % COUNT_OF(spare)];
 }
 
-uint32_t bar_part_colour(uint32_t colour, size_t part) {
-    uint32_t halfway_to_white = (colour >> 1 & 0x7F7F7F) + 0x808080;
-    return part == 0 ? colour : part == 1 ? halfway_to_white : COLOUR_GREY;
-}
+uint32_t pale(uint32_t colour) { return (colour >> 1 & 0x7F7F7F) + 0x808080; }
 
 void chart_add_key(chart *to, const char *label, uint32_t colour, chart_marker marker) {
     FOR_EACH (key, to->legend)

@@ -11,8 +11,12 @@
 
 typedef enum chart_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES, UNIT_PERCENT } chart_unit;
 
-/* A linear axis starts at zero. SCALE_AUTO is logarithmic if the values lie far apart. */
-typedef enum chart_scale { SCALE_LINEAR, SCALE_LOG, SCALE_AUTO } chart_scale;
+typedef enum chart_scale {
+    SCALE_LINEAR, /* from zero */
+    SCALE_LOG,
+    SCALE_AUTO, /* logarithmic if the values lie far apart */
+    SCALE_ZOOM  /* the same, but leaves out zero if they lie close together */
+} chart_scale;
 
 typedef struct chart_axis {
     const char *title; /* the unit is added; a count's title is its unit */
@@ -78,7 +82,7 @@ typedef struct chart {
     const char *name; /* of its files; never users' text */
     const char *title;
     const char *caption; /* how to read it */
-    size_t columns;      /* at most */
+    size_t columns;      /* 2 or 3; fewer are used where they suit */
     LIST_OF(chart_panel) panels;
     LIST_OF(chart_key) legend;
 } chart;
@@ -89,7 +93,7 @@ enum { COLOUR_INK = 0x222222, COLOUR_NOTE = 0x666666, COLOUR_GREY = 0xD0D0D0 };
 
 /* The same for a name in every chart. `real` is black. */
 uint32_t strategy_colour(const char *name);
-uint32_t bar_part_colour(uint32_t colour, size_t part);
+uint32_t pale(uint32_t colour); /* halfway to white */
 
 /* Adds a key to the legend, unless its label is there. */
 void chart_add_key(chart *to, const char *label, uint32_t colour, chart_marker marker);

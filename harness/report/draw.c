@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { MARGIN = 14, PANEL_HEADING = 40, TITLE_CHARACTER_WIDTH = 8, KEY_GAP = 30, MOST_KEY = 40 };
-enum { LONG_BAR_LABEL = 14 };
+enum { LONG_BAR_LABEL = 14, LONG_TITLE = 37 };
 
 double text_width(const char *text) { return (double)character_count(text) * CHARACTER_WIDTH; }
 
@@ -93,13 +93,15 @@ static double draw_heading(canvas *on, const chart *drawn) {
     return draw_legend(on, drawn, draw_caption(on, drawn->caption, 46) + 6);
 }
 
-/* Four panels make a square, and bars with long labels need the width. */
+/* Four panels make a square, and long titles and labels need the width. */
 static size_t column_count(const chart *drawn) {
-    size_t columns = drawn->panels.count == 4 ? 2 : drawn->columns;
-    FOR_EACH (panel, drawn->panels)
+    bool wordy = false;
+    FOR_EACH (panel, drawn->panels) {
+        wordy = wordy || character_count(panel->title) > LONG_TITLE;
         FOR_EACH (bar, panel->bars)
-            if (character_count(bar->label) > LONG_BAR_LABEL && columns > 2)
-                columns = 2;
+            wordy = wordy || character_count(bar->label) > LONG_BAR_LABEL;
+    }
+    size_t columns = wordy || drawn->panels.count == 4 ? 2 : drawn->columns;
     return columns < drawn->panels.count ? columns : drawn->panels.count;
 }
 

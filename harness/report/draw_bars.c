@@ -30,6 +30,7 @@ static double spare_share(const chart_panel *panel, double most, double width) {
 }
 
 static void draw_bar(canvas *on, const chart_bar *bar, double row) {
+    const uint32_t colours[BAR_PARTS] = {bar->colour, pale(bar->colour), COLOUR_GREY};
     double start = 0;
     for (size_t part = 0; part < BAR_PARTS; part++) {
         if (!(bar->ends[part] > start))
@@ -37,7 +38,7 @@ static void draw_bar(canvas *on, const chart_bar *bar, double row) {
         fprintf(
             on->commands,
             "set object rect from %.9g, %g to %.9g, %g front fc rgb '#%06x' fs solid noborder\n",
-            start, row - 0.36, bar->ends[part], row + 0.36, bar_part_colour(bar->colour, part));
+            start, row - 0.36, bar->ends[part], row + 0.36, colours[part]);
         start = bar->ends[part];
     }
     if (bar->low < bar->high)

@@ -14,7 +14,8 @@ enum {
     MOST_OBSTACLES = 5000
 };
 
-enum { DENSE_POINTS = 200 }; /* a line with more is drawn thinner */
+/* An interval widens its axis by at most this factor of its median, and is cut at the frame. */
+#define WHISKER_REACH 1.5
 
 typedef struct plot {
     canvas *on;
@@ -46,8 +47,8 @@ static void fit_axes(plot *in, box area) {
                 axis_include(&x, point->x);
             axis_include(&y, point->y);
             if (point->low < point->high) {
-                axis_include(&y, point->low);
-                axis_include(&y, point->high);
+                axis_include(&y, fmax(point->low, point->y / WHISKER_REACH));
+                axis_include(&y, fmin(point->high, point->y * WHISKER_REACH));
             }
         }
     }
@@ -74,11 +75,12 @@ static void add_line(plot *in, const chart_series *series, char **command) {
                     fmax(point->y, in->y.low));
     }
     fputs("END\n", in->on->data);
+    bool dense = (double)series->points.count > in->frame.right - in->frame.left;
     text_append(command, ", $line%zu with %s lw %g lc rgb '#%06x'", block,
                 series->line == LINE_STEPS   ? "steps"
                 : series->line == LINE_LEVEL ? "lines dt (6,5)"
                                              : "lines",
-                series->points.count > DENSE_POINTS ? 1 : 1.5, series->colour);
+                dense ? 1 : 1.5, series->colour);
 }
 
 static void draw_point(plot *in, const chart_point *point, uint32_t colour) {
@@ -86,7 +88,7 @@ static void draw_point(plot *in, const chart_point *point, uint32_t colour) {
     if (point->low < point->high)
         fprintf(in->on->commands, "set arrow from %.6g, %.6g to %.6g, %.6g nohead lc rgb '#%06x'\n",
                 fmax(point->x, in->x.low), fmax(point->low, in->y.low), fmax(point->x, in->x.low),
-                point->high, colour);
+                fmin(point->high, in->y.high), pale(colour));
     if (point->marker == MARKER_HOLLOW)
         draw_marker(in->on, at.x, at.y, MARKER_DOT, 0.85, 0xFFFFFF);
     draw_marker(in->on, at.x, at.y, point->marker, 0.85, colour);

@@ -5,9 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-#define FAR_TALLER 25.0 /* a heap this much above another would flatten it on a linear axis */
+#define FAR_TALLER                                                                                 \
+    25.0 /* a heap this much above the median one would flatten it on a linear axis */
 
-enum { MOST_SETTINGS = 4 };
+enum { MOST_SETTINGS = 4, ENOUGH_JOBS = 20 };
 
 typedef void panel_filler(chart_panel *panel, cell_list cells);
 
@@ -79,33 +80,51 @@ static void plot_curves(chart_list *charts, const study *merged, chart made, pan
     chart_publish(charts, &made);
 }
 
+static chart_series heap_curve(const study_cell *cell, const char *clock) {
+    chart_series curve = {.colour = cell->colour, .line = LINE_SOLID};
+    double bytes;
+    for (size_t i = 0; !isnan(bytes = column_value(cell->entry, "timeline", "bytes", i)); i++)
+        LIST_ADD(curve.points,
+                 (chart_point){.x = column_value(cell->entry, "timeline", clock, i), .y = bytes});
+    if (curve.points.count > 0 && !entry_is_ok(cell->entry))
+        LIST_LAST(curve.points)->marker = MARKER_CROSS;
+    return curve;
+}
+
+static double height_of(const chart_series *curve) {
+    double height = 0;
+    FOR_EACH (point, curve->points)
+        height = fmax(height, point->y);
+    return height;
+}
+
+static int tallest_first(const void *a, const void *b) {
+    return (height_of(a) < height_of(b)) - (height_of(a) > height_of(b));
+}
+
+/* Jobs are the better clock, as they line the strategies up and repeat exactly, unless they are
+ * few. A low sawtooth is drawn after a tall one, which would hide it. */
 static void fill_heap(chart_panel *panel, cell_list cells) {
-    double lowest_peak = INFINITY, highest_peak = 0;
+    bool by_job = false;
+    FOR_EACH (cell, cells)
+        by_job = by_job || entry_number((*cell)->entry, "jobs_done") >= ENOUGH_JOBS;
     FOR_EACH (cell, cells) {
-        chart_series series = {.colour = (*cell)->colour, .line = LINE_SOLID};
-        double peak = 0, bytes;
-        for (size_t i = 0; !isnan(bytes = column_value((*cell)->entry, "timeline", "bytes", i));
-             i++) {
-            double seconds = column_value((*cell)->entry, "timeline", "seconds", i);
-            LIST_ADD(series.points, (chart_point){.x = seconds, .y = bytes});
-            peak = fmax(peak, bytes);
-        }
-        if (series.points.count == 0)
-            continue;
-        if (!entry_is_ok((*cell)->entry))
-            LIST_LAST(series.points)->marker = MARKER_CROSS;
-        else if (series.points.count == 1)
-            LIST_LAST(series.points)->marker = MARKER_DOT;
-        LIST_ADD(panel->series, series);
-        lowest_peak = fmin(lowest_peak, peak);
-        highest_peak = fmax(highest_peak, peak);
+        chart_series curve = heap_curve(*cell, by_job ? "job" : "seconds");
+        if (curve.points.count > 0)
+            LIST_ADD(panel->series, curve);
     }
-    panel->x = (chart_axis){"time", UNIT_SECONDS, SCALE_LINEAR, 0};
+    if (panel->series.count == 0)
+        return;
+    qsort(panel->series.items, panel->series.count, sizeof(chart_series), tallest_first);
+    double tallest = height_of(panel->series.items), lowest = height_of(LIST_LAST(panel->series));
+    panel->x = by_job ? (chart_axis){"time (jobs done)", UNIT_COUNT, SCALE_LINEAR, 0}
+                      : (chart_axis){"time", UNIT_SECONDS, SCALE_LINEAR, 0};
     panel->y = (chart_axis){"heap", UNIT_BYTES, SCALE_LINEAR, 0};
-    if (highest_peak == 0 && !panel->note)
+    if (lowest > 0 &&
+        tallest > FAR_TALLER * height_of(&panel->series.items[panel->series.count / 2]))
+        panel->y = (chart_axis){"heap", UNIT_BYTES, SCALE_LOG, lowest / 4};
+    if (tallest == 0 && !panel->note)
         panel->note = "nothing outlives its job";
-    if (highest_peak > FAR_TALLER * lowest_peak)
-        panel->y = (chart_axis){"heap", UNIT_BYTES, SCALE_LOG, lowest_peak / 8};
 }
 
 static chart_series pause_curve(const study_cell *cell) {
@@ -183,8 +202,8 @@ void plot_cells(chart_list *charts, const study *merged) {
     plot_curves(charts, merged,
                 (chart){.name = "heap",
                         .title = "Heap over time",
-                        .caption = "A sawtooth is garbage that builds up and is collected. A ramp "
-                                   "is a leak, or data that is still reachable.",
+                        .caption = "A sawtooth is garbage being collected; many teeth make a band. "
+                                   "A ramp is a leak, or reachable data. Equal heaps share a line.",
                         .columns = 3},
                 fill_heap);
     plot_curves(charts, merged,
@@ -207,7 +226,7 @@ void plot_cells(chart_list *charts, const study *merged) {
                               "request ends; waiting garbage goes at the next collection.",
                    .columns = 3};
     chart_add_key(&leaks, "leaked (full colour)", COLOUR_INK, MARKER_SQUARE);
-    chart_add_key(&leaks, "waiting garbage (pale)", bar_part_colour(COLOUR_INK, 1), MARKER_SQUARE);
+    chart_add_key(&leaks, "waiting garbage (pale)", pale(COLOUR_INK), MARKER_SQUARE);
     chart_add_key(&leaks, "reachable (grey)", COLOUR_GREY, MARKER_SQUARE);
     plot_bars(charts, merged, leaks, (chart_axis){"heap", UNIT_BYTES, SCALE_LINEAR, 0}, fill_leaks);
 }

@@ -47,7 +47,7 @@ static chart_axis axis_of(measure what, const study_group *group) {
     const chart_axis axes[] = {
         [TIME] = {group->equal_jobs ? "time" : "time per job", UNIT_SECONDS, SCALE_AUTO, 0},
         [PAUSE] = {"longest pause", UNIT_SECONDS, SCALE_AUTO, 0},
-        [MEMORY] = {"memory", UNIT_BYTES, SCALE_AUTO, 0},
+        [MEMORY] = {"memory", UNIT_BYTES, SCALE_ZOOM, 0},
         [BUFFER] = {"root buffer in roots", UNIT_COUNT, SCALE_LOG, 0}};
     return axes[what];
 }
@@ -94,11 +94,13 @@ static chart_marker marker_of(chart *to, const study_cell *cell) {
 }
 
 static const char *label_of(const study_cell *cell, const cell_list *track) {
+    figure_text size = format_count_option((uint64_t)buffer_of(cell));
+    if (cell->role && *cell->setting)
+        return pooled_printf("%s: %s", cell->role, *cell->policy ? cell->setting : size.text);
     if (cell->role)
-        return *cell->setting ? pooled_printf("%s: %s", cell->role, cell->setting) : cell->role;
+        return cell->role;
     if (track->count == 1)
         return *cell->setting ? cell->setting : cell->engine;
-    figure_text size = format_count_option((uint64_t)buffer_of(cell));
     bool names_policy = *cell->policy && cell == *LIST_LAST(*track);
     return pooled_printf("%s%s%s", size.text, names_policy ? ", " : "",
                          names_policy ? cell->policy : "");
@@ -212,7 +214,6 @@ static void plot_root_buffer(chart_list *charts, const study *merged) {
 }
 
 void plot_sweeps(chart_list *charts, const study *merged) {
-    plot_root_buffer(charts, merged);
     plot_trade_off(charts, merged,
                    (chart){.name = "time-memory",
                            .title = "Time against memory",
@@ -226,4 +227,5 @@ void plot_sweeps(chart_list *charts, const study *merged) {
                            .caption = "A line joins root buffer sizes. Lower left is better.",
                            .columns = 3},
                    PAUSE);
+    plot_root_buffer(charts, merged);
 }

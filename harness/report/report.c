@@ -162,8 +162,9 @@ static bool write_report(const request *asked) {
     FOR_EACH (warning, merged.warnings)
         cli_say("warning: %s", *warning);
     chart_list charts = {0};
-    plot_cells(&charts, &merged);
-    plot_sweeps(&charts, &merged);
+    bool tuned = merged.groups.count > 0 && merged.groups.items[0].tuning; /* its trade-off leads */
+    (tuned ? plot_sweeps : plot_cells)(&charts, &merged);
+    (tuned ? plot_cells : plot_sweeps)(&charts, &merged);
     plot_tools(&charts, asked->tools);
     if (charts.count == 0)
         cli_fail("nothing to report: no file holds a result");

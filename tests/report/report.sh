@@ -17,7 +17,7 @@ everything() {
     page everything
     plots out heap leaks pauses throughput time-memory
     equal "$(tail -n 1 stdout)" out/index.html
-    shows out/heap.svg 'heap (MiB)' 'time (s)' '1 GiB' workload-11 'real 8.2.37'
+    shows out/heap.svg 'heap (MiB)' 'time (jobs done)' '1 GiB' workload-11 'real 8.2.37'
     shows out/pauses.svg 'share of pauses (%)' '10 ms' 'no pause: php52'
     shows out/throughput.svg 'jobs per second' 2,500 'out of memory at job 744' timeout crashed error
     shows out/leaks.svg '4.00 MiB leaked' 'no leak' 'not measured'
@@ -89,6 +89,8 @@ sparse() {
     page 'results({strategy: "future", workload: "w", status: "ok"})'
     plots out leaks throughput
     shows out/throughput.svg 'not measured'
+    page 'results(cell("php82"; "w"; 1; 1e6) | .jobs_done = 1)'
+    shows out/heap.svg 'time (s)'
     page 'results(cell("php82"; "w"; 1; 1e6) | failed("timeout"))'
     shows out/throughput.svg timeout
     for figure in 0 1e-300 9e18; do

@@ -48,6 +48,7 @@ static void ticks_are_round_and_carry_units(void **state) {
     assert_string_equal(ticks_of(UNIT_SECONDS, SCALE_LOG, 1e-4, 0.1),
                         "x (log scale): 100 us; 1 ms; 10 ms; 100 ms;");
     assert_string_equal(ticks_of(UNIT_SECONDS, SCALE_AUTO, 0, 0.031), "x (ms): 0; 10; 20; 30;");
+    assert_string_equal(ticks_of(UNIT_BYTES, SCALE_ZOOM, 800, 900), "x (B): 800; 900;");
     assert_string_equal(ticks_of(UNIT_COUNT, SCALE_LINEAR, 1, 1600), "x: 0; 500; 1k; 1.5k;");
 }
 
@@ -61,10 +62,10 @@ static void every_extent_gets_a_range_and_ticks(void **state) {
         axis_include(&extent, values[pair / count]);
         axis_include(&extent, values[pair % count]);
         for (chart_unit unit = UNIT_COUNT; unit <= UNIT_PERCENT; unit++) {
-            for (chart_scale scale = SCALE_LINEAR; scale <= SCALE_AUTO; scale++) {
+            for (chart_scale scale = SCALE_LINEAR; scale <= SCALE_ZOOM; scale++) {
                 axis fitted = axis_fit(&(chart_axis){"x", unit, scale, 0}, extent, 4, 0.05);
                 assert_true(fitted.low < fitted.high && fitted.high >= extent.most);
-                assert_true(fitted.logarithmic ? fitted.low > 0 : fitted.low == 0);
+                assert_true(fitted.logarithmic ? fitted.low > 0 : fitted.low >= 0);
                 assert_in_range(fitted.ticks.count, 1, 4);
             }
         }

@@ -23,6 +23,7 @@ if ($count == 0) {
     mt_srand((int) $first);
     exit(generate());
 }
+require_version($php, $strategy);
 for ($seed = (int) $first; $seed < $first + $count; $seed++) {
     mt_srand($seed);
     check_against_php("$family seed $seed", $php, $strategy, write_script(generate()));

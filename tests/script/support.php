@@ -79,6 +79,16 @@ function check_against_php(string $what, string $php, string $strategy, string $
     check_same("$what on $strategy", $expected, "{$model['output']}[status {$model['status']}] $place", file($file));
 }
 
+// Ends as skipped unless the binary is of the version that the strategy models.
+function require_version(string $php, string $strategy): void
+{
+    $version = run($php, '-n', '-r', 'echo "php", PHP_MAJOR_VERSION, PHP_MINOR_VERSION;')['output'];
+    if ($version !== $strategy) {
+        echo "skipped: $php is $version, not $strategy\n";
+        exit(77);
+    }
+}
+
 function finish(int $checked): never
 {
     echo "$checked checked, {$GLOBALS['failures']} failed\n";

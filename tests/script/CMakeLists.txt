@@ -1,0 +1,25 @@
+find_program(PHP_PROGRAM php REQUIRED)
+
+# script_test(NAME FILE [SANITIZE] ARGUMENTS argument...): a PHP program that is given cyclebench.
+function(script_test name file)
+  cmake_parse_arguments(TEST "SANITIZE" "" "ARGUMENTS" ${ARGN})
+  add_test(NAME script-${name} COMMAND ${PHP_PROGRAM} -n ${CMAKE_CURRENT_SOURCE_DIR}/${file}
+                                       $<TARGET_FILE:cyclebench> ${TEST_ARGUMENTS})
+  set_tests_properties(script-${name} PROPERTIES SKIP_RETURN_CODE 77)
+  if(TEST_SANITIZE)
+    set_tests_properties(script-${name} PROPERTIES LABELS sanitize)
+  endif()
+endfunction()
+
+file(GLOB recordings CONFIGURE_DEPENDS ../conformance/*.php)
+file(GLOB random_recordings CONFIGURE_DEPENDS ../conformance/random/*.php)
+script_test(conformance conformance.php ARGUMENTS ${recordings})
+script_test(conformance-random conformance.php ARGUMENTS ${random_recordings})
+script_test(failures failures.php SANITIZE)
+script_test(explain explain.php SANITIZE ARGUMENTS ${PROJECT_SOURCE_DIR}/docs/walkthrough.md)
+
+# These are skipped, with a message, unless the machine's PHP is 8.2.
+script_test(language language.php SANITIZE ARGUMENTS ${PHP_PROGRAM})
+script_test(real-recorded differential.php ARGUMENTS ${PHP_PROGRAM} php82 recorded 1 100)
+script_test(real-graphs differential.php ARGUMENTS ${PHP_PROGRAM} php82 graphs 1 150)
+script_test(real-values differential.php SANITIZE ARGUMENTS ${PHP_PROGRAM} php82 values 1 60)

@@ -220,14 +220,16 @@ static void print_row(narrator *self, const char *name, const watched *item) {
 
 static void print_table(narrator *self) {
     watchlist *nodes = &self->nodes;
-    if (self->phases_seen && self->table_rows)
+    /* Some collectors tell of no phases. */
+    bool is_shown = self->phases_seen > 1U << BEFORE && self->table_rows > 0;
+    if (is_shown)
         print_row(self, "count and colour", NULL);
     for (watched *item = nodes->items; item < nodes->items + nodes->count; item++) {
-        if (item->is_in_table)
+        if (is_shown && item->is_in_table)
             print_row(self, item->name, item);
         item->is_in_table = false;
     }
-    if (self->table_rows > self->most_rows)
+    if (is_shown && self->table_rows > self->most_rows)
         say(self, "  ... and more");
     self->phases_seen = 0;
     self->table_rows = 0;

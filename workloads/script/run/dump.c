@@ -4,7 +4,7 @@
 #include "workloads/script/run/builtins.h"
 
 /* Xdebug's defaults. */
-enum { EXPANDED_LEVELS = 3, SHOWN_CHILDREN = 128, SHOWN_BYTES = 512 };
+enum { EXPANDED_LEVELS = 2, SHOWN_CHILDREN = 128, SHOWN_BYTES = 512 };
 
 /* The containers that are being printed, innermost first. */
 typedef struct path {
@@ -144,7 +144,7 @@ static void debug_string(sc_machine *machine, const cb_view *view) {
         else
             sc_printf(machine, byte < ' ' ? "\\%03o" : "%c", byte);
     }
-    sc_printf(machine, "%s'", view->length > SHOWN_BYTES ? "..." : "");
+    sc_printf(machine, "'%s", view->length > SHOWN_BYTES ? "..." : "");
 }
 
 static void debug_key(sc_machine *machine, const cb_view *parent, const cb_view *key) {

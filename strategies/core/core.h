@@ -143,7 +143,7 @@ CB_INLINE void *cb_allocate(cb_core *core, size_t size) {
 /* Gives back a block whose bytes are no longer charged. */
 CB_INLINE void cb_recycle(cb_core *core, void *block, size_t size) {
     if (CB_UNLIKELY(size > core->memory.pooled_limit)) {
-        cb_recycle_slow(core, block);
+        cb_recycle_slow(core, block, size);
         return;
     }
     *(void **)block = core->memory.free_lists[size / CB_GRAIN];

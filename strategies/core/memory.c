@@ -4,8 +4,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#define CHUNK_SIZE ((size_t)1024 * 1024 - sizeof(cb_extent))
+#define CHUNK_SIZE ((size_t)512 * 1024 - sizeof(cb_extent))
 #define RUN_SIZE ((size_t)16 * 1024)
 
 static cb_extent *extent_of(void *payload) { return (cb_extent *)payload - 1; }
@@ -90,6 +92,7 @@ void cb_memory_drop_request(cb_core *core) {
     cb_memory *memory = &core->memory;
     drop(core, &memory->request_extents);
     memset(memory->free_lists, 0, sizeof memory->free_lists);
+    memset(memory->page_lists, 0, sizeof memory->page_lists);
     memory->chunk_left = 0;
     memory->bytes = 0;
 }
@@ -115,35 +118,60 @@ static void make_room(cb_core *core, size_t size) {
     }
 }
 
-/* Cuts a run of blocks of one size into their free list, lowest address first. */
-static void refill(cb_core *core, size_t size) {
+/* Page faults are much of the time of a heap that grows, and one call costs less than many. */
+static void prefault(const cb_memory *memory, char *chunk) {
+#ifdef MADV_POPULATE_WRITE
+    if (memory->bytes > CHUNK_SIZE && memory->bytes + CHUNK_SIZE > memory->peak) {
+        size_t offset = (uintptr_t)chunk % (uintptr_t)getpagesize();
+        madvise(chunk - offset, offset + CHUNK_SIZE, MADV_POPULATE_WRITE);
+    }
+#else
+    (void)memory;
+    (void)chunk;
+#endif
+}
+
+static char *cut(cb_core *core, size_t length) {
     cb_memory *memory = &core->memory;
-    if (memory->chunk_left < RUN_SIZE) {
+    if (memory->chunk_left < length) {
         memory->chunk_next = take(core, &memory->request_extents, CHUNK_SIZE);
         memory->chunk_left = CHUNK_SIZE;
+        prefault(memory, memory->chunk_next);
     }
-    size_t length = (size <= 512 ? RUN_SIZE / 4 : RUN_SIZE) / size * size;
-    char *first = memory->chunk_next;
+    memory->chunk_next += length;
+    memory->chunk_left -= length;
+    return memory->chunk_next - length;
+}
+
+/* A new free list: a run of blocks of one size, lowest address first. */
+static void *new_run(cb_core *core, size_t size) {
+    size_t length =
+        size > CB_SMALL_LIMIT ? size : (size <= 512 ? RUN_SIZE / 4 : RUN_SIZE) / size * size;
+    char *first = cut(core, length);
     char *last = first + length - size;
     for (char *block = first; block < last; block += size) {
         *(void **)block = block + size;
     }
     *(void **)last = NULL;
-    memory->free_lists[size / CB_GRAIN] = first;
-    memory->chunk_next += length;
-    memory->chunk_left -= length;
+    return first;
+}
+
+/* NULL if blocks of this size are allocated singly. */
+static void **free_list_of(cb_memory *memory, size_t size) {
+    if (size <= memory->pooled_limit) {
+        return &memory->free_lists[size / CB_GRAIN];
+    }
+    bool is_pooled =
+        memory->pooled_limit && size % CB_PAGE == 0 && size / CB_PAGE <= CB_POOLED_PAGES;
+    return is_pooled ? &memory->page_lists[size / CB_PAGE] : NULL;
 }
 
 static void *obtain(cb_core *core, size_t size) {
-    cb_memory *memory = &core->memory;
-    if (size > memory->pooled_limit) {
-        return take(core, &memory->request_extents, size);
+    void **list = free_list_of(&core->memory, size);
+    if (!list) {
+        return take(core, &core->memory.request_extents, size);
     }
-    void **list = &memory->free_lists[size / CB_GRAIN];
-    if (!*list) {
-        refill(core, size);
-    }
-    void *block = *list;
+    void *block = *list ? *list : new_run(core, size);
     *list = *(void **)block;
     return block;
 }
@@ -155,7 +183,15 @@ void *cb_allocate_slow(cb_core *core, size_t size) {
     return block;
 }
 
-void cb_recycle_slow(cb_core *core, void *block) { give_back(core, extent_of(block)); }
+void cb_recycle_slow(cb_core *core, void *block, size_t size) {
+    void **list = free_list_of(&core->memory, size);
+    if (list) {
+        *(void **)block = *list;
+        *list = block;
+    } else {
+        give_back(core, extent_of(block));
+    }
+}
 
 void *cb_reallocate(cb_core *core, void *block, size_t old_size, size_t new_size) {
     if (new_size == old_size) {
@@ -163,7 +199,7 @@ void *cb_reallocate(cb_core *core, void *block, size_t old_size, size_t new_size
     }
     make_room(core, new_size - old_size);
     void *moved = NULL;
-    if (old_size > core->memory.pooled_limit) {
+    if (!free_list_of(&core->memory, old_size) && !free_list_of(&core->memory, new_size)) {
         moved = resize(core, &core->memory.request_extents, block, new_size);
     } else {
         moved = obtain(core, new_size);

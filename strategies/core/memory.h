@@ -19,6 +19,10 @@
 #define CB_SMALL_LIMIT 3072
 #define CB_GRAIN 8
 
+/* Blocks of a few whole pages are pooled too; PHP 7 rounds every larger size to pages. */
+#define CB_PAGE 4096
+#define CB_POOLED_PAGES 8
+
 /* No single request may exceed this, so that sums of sizes cannot overflow. */
 #define CB_LARGEST_BLOCK (UINT64_C(1) << 46)
 
@@ -37,6 +41,7 @@ typedef struct cb_memory {
     uint64_t limit;
     size_t pooled_limit; /* CB_SMALL_LIMIT, or 0 if blocks are allocated singly */
     void *free_lists[CB_SMALL_LIMIT / CB_GRAIN + 1];
+    void *page_lists[CB_POOLED_PAGES + 1];
     char *chunk_next;
     size_t chunk_left;
     cb_extent request_extents;
@@ -51,7 +56,7 @@ void cb_memory_drop_all(cb_core *core);
 
 /* Sizes are multiples of CB_GRAIN, already rounded by the value model. See also core.h. */
 void *cb_allocate_slow(cb_core *core, size_t size);
-void cb_recycle_slow(cb_core *core, void *block);
+void cb_recycle_slow(cb_core *core, void *block, size_t size);
 /* Charges only the difference, as PHP's peak does. */
 void *cb_reallocate(cb_core *core, void *block, size_t old_size, size_t new_size);
 

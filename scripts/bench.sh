@@ -3,7 +3,7 @@
 #
 #   scripts/bench.sh [FOLDER]
 #
-# FOLDER (default build/bench) gets results.json, the plots and index.html.
+# FOLDER (default build/bench) gets results.json, sweep.json, the plots and index.html.
 set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
@@ -15,7 +15,11 @@ build_optimised cyclebench
 
 say "Comparing everything at smaller sizes: ${sizes[*]}"
 "$root/build/cyclebench" run "${sizes[@]}" -o "$folder/results.json"
-"$root/build/cyclebench" report "$folder/results.json" -o "$folder" >/dev/null
+echo
+say "Sweeping the root buffer's size"
+"$root/build/cyclebench" run -s php70,php85,paced -w daemon --jobs 20k --param services=20k \
+    --root-buffer 1k,10k,100k -o "$folder/sweep.json"
+"$root/build/cyclebench" report "$folder/results.json" "$folder/sweep.json" -o "$folder" >/dev/null
 cat <<END
 
 These are short runs (${sizes[*]}).

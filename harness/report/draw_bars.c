@@ -7,12 +7,15 @@
 
 enum { ROW_HEIGHT = 19, AXIS_HEIGHT = 52, TEXT_GAP = 6, TICK_SPACING = 40 };
 
+/* A whisker beyond this many times its bar is cut there, and ends in an arrow. */
+#define WHISKER_REACH 2
+
 double bars_height(const chart_panel *panel) {
     return (double)panel->bars.count * ROW_HEIGHT + AXIS_HEIGHT;
 }
 
 static double bar_end(const chart_bar *bar) {
-    double end = fmax(0, bar->high);
+    double end = fmax(0, fmin(bar->high, WHISKER_REACH * bar->ends[0]));
     for (size_t part = 0; part < BAR_PARTS; part++)
         end = fmax(end, bar->ends[part]);
     return end;
@@ -42,10 +45,11 @@ static void draw_bar(canvas *on, const chart_bar *bar, double row) {
         start = bar->ends[part];
     }
     if (bar->low < bar->high)
-        fprintf(on->commands,
-                "set arrow from %.9g, %g to %.9g, %g front heads size screen 0.003,90 fixed "
-                "lc rgb '#%06x'\n",
-                bar->low, row, bar->high, row, bar->colour == COLOUR_INK ? 0x999999U : COLOUR_INK);
+        fprintf(on->commands, "set arrow from %.9g, %g to %.9g, %g front %s fixed lc rgb '#%06x'\n",
+                bar->low, row, fmin(bar->high, bar_end(bar)), row,
+                bar->high > bar_end(bar) ? "head size screen 0.006,30"
+                                         : "heads size screen 0.003,90",
+                bar->colour == COLOUR_INK ? 0x999999U : COLOUR_INK);
 }
 
 void draw_bars(canvas *on, const chart_panel *panel, box area) {

@@ -157,12 +157,17 @@ static void plot_trade_off(chart_list *charts, const study *merged, chart made, 
             continue;
         track_list tracks = tracks_of(group);
         chart_panel panel = empty_panel(group, x, TIME);
+        text_list missing = {0};
         add_engine_keys(&made, tracks);
         FOR_EACH (track, tracks) {
             chart_series series = series_of(&made, group, track, x, TIME);
             if (series.points.count > 0)
                 LIST_ADD(panel.series, series);
+            else
+                LIST_ADD(missing, track->items[0]->label);
         }
+        if (missing.count > 0 && !panel.note)
+            panel.note = pooled_printf("not measured: %s", listed(missing));
         if (panel.series.count > 0)
             LIST_ADD(made.panels, panel);
         if (is_sweep(group))

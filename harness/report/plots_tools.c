@@ -31,7 +31,7 @@ const char *tool_of(const json_t *document) {
     if (json_is_array(json_object_get(document, "benchmarks")) &&
         json_object_get(document, "context"))
         return "Google Benchmark";
-    return *entry_text(first, "command") && json_object_get(first, "mean") ? "hyperfine" : NULL;
+    return *entry_text(first, "command") && entry_number(first, "mean") >= 0 ? "hyperfine" : NULL;
 }
 
 static family *family_titled(family_list *families, const char *title) {

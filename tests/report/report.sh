@@ -42,8 +42,10 @@ sweep() {
 }
 
 tuning() {
-    page 'tuning | .results[1] |= (.jobs = 4000 | took(16; 0.02))'
+    page 'tuning | .results[1] |= (.jobs = 4000 | took(16; 0.02)) | .results[2].assessment = "over-pause"'
     shows out/time-memory.svg default 'recommended: gc off, every 300 jobs' 'time per job (ms)'
+    shows out/time-pause.svg 'ruled out: see the table'
+    has out/index.html '<td>over-pause</td>'
     has out/index.html 'Collect every 300 jobs.'
     has out/index.html 'A quarter is kept spare.'
     has out/index.html '<pre>if ($n % 300 &#60; 1)'

@@ -17,10 +17,10 @@ use PhpParser\ParserFactory;
 
 require 'PhpParser/autoload.php';
 
-const CACHED_TREES = 200;
+const CACHED_TREES = 400;
 
 $library = dirname(stream_resolve_include_path('PhpParser/autoload.php'));
-$sources = array_map('file_get_contents', glob("$library/{.,Builder,NodeVisitor}/*.php", GLOB_BRACE));
+$sources = array_map('file_get_contents', glob("$library/{Builder,Node,NodeVisitor}/*.php", GLOB_BRACE));
 
 // The library's versions 4 and 5 make a parser in different ways.
 $factory = new ParserFactory();

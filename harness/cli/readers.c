@@ -7,6 +7,8 @@
 #include <strings.h>
 #include <unistd.h>
 
+#define LONGEST_SECONDS (366 * 24 * 3600.0)
+
 void cli_flag(const cli_option *option, char *text) {
     (void)text;
     *(bool *)option->target = true;
@@ -44,8 +46,9 @@ void cli_size(const cli_option *option, char *text) {
 
 void cli_seconds(const cli_option *option, char *text) {
     double *seconds = option->target;
-    if (!parse_seconds(text, seconds) || *seconds <= 0)
-        cli_fail("--%s: '%s' is not valid; give a time above 0, written like 500us, 5ms, 2s or 5m",
+    if (!parse_seconds(text, seconds) || *seconds <= 0 || *seconds > LONGEST_SECONDS)
+        cli_fail("--%s: '%s' is not valid; give a time above 0 and up to a year, written like "
+                 "500us, 5ms, 2s or 5m",
                  option->name, text);
 }
 

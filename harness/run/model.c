@@ -6,6 +6,7 @@
  */
 #include "harness/run/engines.h"
 
+#include "harness/run/allocator.h"
 #include "harness/run/progress.h"
 #include "harness/run/stride.h"
 #include "harness/util/clock.h"
@@ -14,10 +15,6 @@
 #include <math.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-#ifndef CB_SANITIZE
-#include <jemalloc/jemalloc.h>
-#endif
 
 /* Destructors can make new garbage for ever, so the search for leaks must stop somewhere. */
 enum { MOST_FINAL_COLLECTIONS = 64 };
@@ -182,7 +179,7 @@ static void run_stride(runner *run, uint64_t most) {
 }
 
 static bool walk(const runner *run, uint64_t *live, uint64_t *unreachable) {
-    if (!cb_live_bytes(run->heap, live))
+    if (!allocator_walk_apart(run->heap, live))
         return false;
     cb_status status = status_of(run);
     *unreachable = status.bytes - *live;
@@ -227,17 +224,6 @@ static void run_workload(cb_heap *heap, void *context) {
     run_until(run, LAST_CHECKPOINT);
 }
 
-static double resident_bytes(void) {
-#ifndef CB_SANITIZE
-    uint64_t epoch = 1; /* writing it refreshes the statistics */
-    size_t resident = 0, size = sizeof resident;
-    if (mallctl("epoch", NULL, NULL, &epoch, sizeof epoch) == 0 &&
-        mallctl("stats.resident", &resident, &size, NULL, 0) == 0)
-        return (double)resident;
-#endif
-    return NAN;
-}
-
 static void record_end(runner *run) {
     uint64_t ended = now(run);
     measurement *found = run->found;
@@ -250,7 +236,7 @@ static void record_end(runner *run) {
     found->pauses_known = !run->cell->recorders_off;
     found->gc_seconds = found->pauses_known ? to_seconds(run->paused) : (double)NAN;
     found->peak_rss_bytes = (double)usage.ru_maxrss * 1024;
-    found->resident_bytes = resident_bytes();
+    found->resident_bytes = allocator_resident_bytes();
     found->figures[RUNS] = (double)status.runs;
     found->figures[COLLECTED] = (double)status.collected;
     found->figures[THRESHOLD] = (double)status.threshold;

@@ -43,9 +43,10 @@ static const char *const environment[] = {"XDEBUG_MODE=off", NULL};
 typedef struct reader {
     const cell *cell;
     measurement *found;
-    uint64_t elapsed; /* in earlier requests */
-    uint64_t jobs_began;
-    char ending; /* the request's last letter, or 0 */
+    uint64_t elapsed;    /* in earlier requests */
+    uint64_t jobs_began; /* the end of the first set-up */
+    double began;        /* by the clock, which also counts the start of each process */
+    char ending;         /* the request's last letter, or 0 */
     bool set_up;
 } reader;
 
@@ -181,7 +182,8 @@ static void judge_request(reader *from, const process_result *child, uint64_t be
 }
 
 static double duration_left(const reader *from) {
-    return from->cell->duration - to_seconds(from->elapsed - from->jobs_began);
+    double spent = from->elapsed ? clock_seconds() - from->began - to_seconds(from->jobs_began) : 0;
+    return from->cell->duration - spent;
 }
 
 static bool is_complete(const reader *from) {
@@ -194,8 +196,8 @@ static bool is_complete(const reader *from) {
 }
 
 void real_measure(const cell *settings, measurement *found) {
-    reader from = {.cell = settings, .found = found};
-    double deadline = clock_seconds() + settings->timeout;
+    reader from = {.cell = settings, .found = found, .began = clock_seconds()};
+    double deadline = from.began + settings->timeout;
     found->pauses_known = !settings->recorders_off;
     found->gc_seconds = settings->recorders_off ? (double)NAN : 0;
     measurement_add_heap(found, 0, 0);
@@ -204,7 +206,7 @@ void real_measure(const cell *settings, measurement *found) {
         if (settings->request_jobs && settings->request_jobs < last - found->jobs_done)
             last = found->jobs_done + settings->request_jobs;
         process_result child =
-            run_request(&from, last, settings->duration > 0 ? duration_left(&from) : 0,
+            run_request(&from, last, settings->duration > 0 ? fmax(duration_left(&from), 1e-9) : 0,
                         fmax(deadline - clock_seconds(), 1e-9));
         judge_request(&from, &child, began);
         if (found->outcome == OUTCOME_NONE && from.ending &&

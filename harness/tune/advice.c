@@ -190,6 +190,11 @@ static void note_method(json_t *notes, const tuning *state) {
         state->challenger->trial.found->figures[POLICY_COLLECTIONS] < CONFIRMING_COLLECTIONS)
         add_note(notes, "The heap does not grow, so no length of run makes this rule collect. It "
                         "bounds any garbage that does appear.");
+    if (state->verdict == KEEP_DEFAULT && state->challenger &&
+        state->standard->trial.found->figures[TOTAL_RUNS] > 0 &&
+        choice_seconds(state->challenger) * WORTHWHILE_SPEED_UP < choice_seconds(state->standard))
+        add_note(notes, "The best rule led, but the intervals overlap; a larger --budget or a "
+                        "quieter machine may settle it.");
     if (state->cut_short)
         add_note(notes, "The budget ended the search early; a larger --budget tries more choices.");
     if (state->base.strategy && state->verdict != REACHABLE_GROWTH)

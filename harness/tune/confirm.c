@@ -36,14 +36,15 @@ static void interleave(tuning *state, choice *standard, choice *challenger, int 
 
 static void confirm_best_rule(tuning *state) {
     const choice *searched_standard = state->standard;
+    double end = state->model ? CONFIRMATION_END : MODEL_END;
     for (int attempt = 0; attempt < MOST_CHALLENGERS && !tuning_stopped(state); attempt++) {
         choice *leader = tuning_best_rule(state);
-        if (attempt > 0 && (!leader || tuning_spent(state) > CONFIRMATION_END))
+        if (attempt > 0 && (!leader || tuning_spent(state) > end))
             break;
         state->standard = fresh(state, searched_standard);
         choice *challenger = leader ? fresh(state, leader) : NULL;
         interleave(state, state->standard, challenger, FEWEST_ROUNDS,
-                   leader ? MOST_ROUNDS : FEWEST_ROUNDS, CONFIRMATION_END);
+                   leader ? MOST_ROUNDS : FEWEST_ROUNDS, end);
         if (!leader)
             return;
         if (choice_assess(state, challenger) == FITS) {

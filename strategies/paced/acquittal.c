@@ -12,6 +12,7 @@
 #include "paced/old.h"
 
 #define MOST_ANCHORS 256
+#define WORK_PER_ANCHOR 8
 #define MOST_VARIABLES 512
 #define MOST_EDGES 32 /* of one anchor, in the first walk */
 #define PATIENCE 256  /* elements of an array, or young blocks, that may be tried in vain */
@@ -21,6 +22,7 @@
 typedef struct anchors {
     cb_block *blocks[MOST_ANCHORS];
     size_t count;
+    size_t limit;
 } anchors;
 
 static size_t at_most(size_t count, size_t limit) { return count < limit ? count : limit; }
@@ -39,7 +41,7 @@ CB_INLINE void acquit(cb_core *core, pc_state *self, cb_block *block) {
 
 static void note(void *walk, cb_block *block) {
     anchors *found = walk;
-    if (found->count < MOST_ANCHORS && !is_walked(block)) {
+    if (found->count < found->limit && !is_walked(block)) {
         found->blocks[found->count++] = block;
     }
 }
@@ -49,7 +51,7 @@ static void note_slots(anchors *found, cb_slot *slots, size_t count, size_t limi
 }
 
 void pc_anchor(cb_core *core) {
-    anchors found = {.count = 0};
+    anchors found = {.limit = at_most(pc_state_of(core)->slice / WORK_PER_ANCHOR, MOST_ANCHORS)};
     const cb_program *program = core->program;
     note_slots(&found, cb_slot_of(core, cb_global(0)), program->global_count, MOST_VARIABLES);
     note_slots(&found, cb_slot_of(core, cb_global(program->global_count)), program->static_count,

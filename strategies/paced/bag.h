@@ -1,6 +1,9 @@
 /*
  * A sequence of blocks kept in chunks, so that growing it never copies more than a directory and
  * no pause depends on its size. It counts as collector_bytes.
+ *
+ * A bag is used as a plain list, or as a set whose members keep their positions in their headers.
+ * Leaving a set makes a hole, an odd entry that links the holes to be filled first.
  */
 #ifndef CYCLEBENCH_PACED_BAG_H
 #define CYCLEBENCH_PACED_BAG_H
@@ -13,6 +16,8 @@ typedef struct pc_bag {
     cb_block ***chunks;
     size_t count;
     size_t capacity;
+    size_t members; /* of a set */
+    size_t holes;   /* the first one's position plus 1, or 0 */
     size_t directory_size;
     size_t lap;
 } pc_bag;
@@ -38,12 +43,41 @@ static inline const cb_block *pc_bag_entry(const void *bag, size_t position) {
     return *pc_bag_at(bag, position);
 }
 
-/* For a bag whose blocks keep their positions in their headers. The last one fills the gap. */
+CB_INLINE bool pc_is_hole(const cb_block *entry) { return cb_node_of(entry).id & 1; }
+
+CB_INLINE bool pc_bag_is_full(const pc_bag *bag) {
+    return !bag->holes && bag->count == bag->capacity;
+}
+
+/* Adds a member to a set that is not full, and returns its position. */
+CB_INLINE size_t pc_bag_insert(pc_bag *bag, cb_block *block) {
+    size_t position = bag->holes ? bag->holes - 1 : bag->count++;
+    cb_block **entry = pc_bag_at(bag, position);
+    if (bag->holes) {
+        bag->holes = cb_node_of(*entry).id >> 1;
+    }
+    *entry = block;
+    bag->members++;
+    return position;
+}
+
 CB_INLINE void pc_bag_remove(pc_bag *bag, const cb_block *block) {
     size_t position = cb_find_position(bag, bag->count, &bag->lap, block, pc_bag_entry);
-    cb_block *last = pc_bag_pop(bag);
-    *pc_bag_at(bag, position) = last;
-    last->info = (last->info & (cb_field_bits(1) - 1)) | cb_field_bits(position);
+    *pc_bag_at(bag, position) = cb_block_of((cb_node){bag->holes << 1 | 1});
+    bag->holes = position + 1;
+    bag->members--;
 }
+
+/* Takes the last member of a set that has one. Nothing may be inserted until it is cleared. */
+CB_INLINE cb_block *pc_bag_take(pc_bag *bag) {
+    cb_block *entry = pc_bag_pop(bag);
+    while (pc_is_hole(entry)) {
+        entry = pc_bag_pop(bag);
+    }
+    bag->members--;
+    return entry;
+}
+
+CB_INLINE void pc_bag_clear(pc_bag *bag) { bag->count = bag->members = bag->holes = 0; }
 
 #endif

@@ -6,8 +6,7 @@
 #include "paced/paced.h"
 
 uint64_t pc_candidate_count(pc_state *self) {
-    uint64_t count = pc_bag_of(self, self->late)->count;
-    return count + pc_bag_of(self, self->fresh)->count + pc_ripe(self)->count;
+    return self->late.members + self->fresh.members + self->ripe.members;
 }
 
 static __attribute__((noinline)) void tell_buffered(cb_core *core, cb_event_kind kind,
@@ -15,26 +14,41 @@ static __attribute__((noinline)) void tell_buffered(cb_core *core, cb_event_kind
     cb_tell_of(core, kind, block, pc_candidate_count(pc_state_of(core)));
 }
 
-void pc_suspect(cb_core *core, cb_block *block) {
-    pc_state *self = pc_state_of(core);
-    if (CB_UNLIKELY(block->info & CB_PINNED)) {
+CB_INLINE void nominate(cb_core *core, pc_state *self, cb_block *block) {
+    if (block->info & PC_OLD) {
+        pc_nominate_old(core, self, block);
+    } else if (self->tenuring) {
+        self->tenuring--;
+        pc_nominate_old(core, self, block);
+    } else {
+        pc_nominate(core, &self->fresh, self->fresh_bits, block);
+        if (self->fresh.members >= self->schedule.batch) {
+            core->pace_mark = 0;
+        }
+    }
+}
+
+static __attribute__((noinline)) void suspect_slow(cb_core *core, cb_block *block) {
+    if (block->info & CB_PINNED) {
         block->info |= PC_AGAIN | CB_QUIET;
         pc_enliven(core, block);
         return;
     }
-    if (block->info & PC_OLD) {
-        pc_nominate(core, self, block, self->late);
-    } else if (self->tenuring) {
-        self->tenuring--;
-        pc_nominate(core, self, block, self->late);
-    } else {
-        pc_nominate(core, self, block, self->fresh);
-        if (pc_bag_of(self, self->fresh)->count >= self->schedule.batch) {
-            core->pace_mark = 0;
-        }
-    }
-    if (CB_UNLIKELY(core->tracing)) {
+    nominate(core, pc_state_of(core), block);
+    if (core->tracing) {
         tell_buffered(core, CB_EVENT_BUFFERED, block);
+    }
+}
+
+/* The usual case calls nothing, so it saves no registers. */
+void pc_suspect(cb_core *core, cb_block *block) {
+    pc_state *self = pc_state_of(core);
+    bool is_old = (block->info & PC_OLD) || self->tenuring;
+    if (CB_UNLIKELY((block->info & CB_PINNED) || core->tracing ||
+                    (is_old ? pc_bag_is_full(&self->late) : pc_bag_is_full(&self->fresh)))) {
+        suspect_slow(core, block);
+    } else {
+        nominate(core, self, block);
     }
 }
 
@@ -61,6 +75,7 @@ static __attribute__((noinline)) void died_on_trial(cb_core *core, cb_block *blo
     if (self->old.phase >= PC_SCAN && self->old.phase != PC_SWEEP) {
         pc_visit_all(pc_edges_of(block), enliven_child, core);
     }
+    self->old.died_bytes += p7_block_size(core, block);
     pc_make_room_for_husk(core);
 }
 
@@ -69,7 +84,7 @@ void pc_forget(cb_core *core, cb_block *block) {
         died_on_trial(core, block);
         return;
     }
-    pc_bag_remove(pc_bag_of(pc_state_of(core), block->info), block);
+    pc_withdraw(pc_state_of(core), block);
     pc_restate(block, CB_QUIET);
     if (CB_UNLIKELY(core->tracing)) {
         tell_buffered(core, CB_EVENT_UNBUFFERED, block);
@@ -88,14 +103,15 @@ void pc_shifted(cb_core *core, const cb_block *array, size_t distance) {
 
 static void begin_request(cb_core *core) {
     pc_state *self = pc_state_of(core);
-    for (size_t i = 0; i < sizeof self->bags / sizeof self->bags[0]; i++) {
-        self->bags[i].count = 0;
-    }
+    pc_bag_clear(&self->fresh);
+    pc_bag_clear(&self->ripe);
+    pc_bag_clear(&self->late);
+    pc_bag_clear(&self->list);
     self->old.spreading.count = self->old.doomed.count = 0;
     self->old.phase = PC_IDLE;
     self->old.cursor.block = NULL;
-    self->fresh = 0;
-    self->late = PC_OLD;
+    self->fresh_bits = 0;
+    self->late_bits = PC_OLD;
     self->tenuring = self->batch_listed = self->batch_dead = 0;
     self->tenure_step = 0;
     cb_collector_charge(core, -self->husk_bytes);
@@ -110,11 +126,13 @@ static void status(const cb_core *core, cb_status *out) {
 
 static void each_buffered(cb_core *core, cb_node_visitor *visit, void *context) {
     pc_state *self = pc_state_of(core);
-    const pc_bag *bags[] = {pc_bag_of(self, self->late), pc_ripe(self),
-                            pc_bag_of(self, self->fresh)};
+    const pc_bag *bags[] = {&self->late, &self->ripe, &self->fresh};
     for (size_t i = 0; i < sizeof bags / sizeof bags[0]; i++) {
         for (size_t position = 0; position < bags[i]->count; position++) {
-            visit(context, cb_node_of(*pc_bag_at(bags[i], position)));
+            const cb_block *entry = *pc_bag_at(bags[i], position);
+            if (!pc_is_hole(entry)) {
+                visit(context, cb_node_of(entry));
+            }
         }
     }
 }

@@ -13,6 +13,7 @@ typedef struct slice {
     pc_state *self;
     pc_old_trial *old;
     pc_bag *list;
+    size_t next; /* the trial's, kept here while the slice lasts */
     size_t work;
     size_t budget;
     bool has_tallied;
@@ -25,15 +26,15 @@ void pc_begin_old(cb_core *core) {
                           .spreading = old->spreading,
                           .doomed = old->doomed,
                           .carries = old->carries,
-                          .candidates = pc_bag_of(self, self->late)->count};
+                          .candidates = self->late.members};
     old->carries.count = 0;
-    self->late ^= PC_SIDE;
+    pc_turn_over(&self->late, &self->late_bits, &self->list);
 }
 
 CB_INLINE bool has_budget(const slice *now) { return now->work < now->budget; }
 
 CB_INLINE cb_block *next_listed(slice *now) {
-    size_t position = now->old->next++;
+    size_t position = now->next++;
     if (position + LOOK_AHEAD < now->list->count) {
         __builtin_prefetch(*pc_bag_at(now->list, position + LOOK_AHEAD), 1);
     }
@@ -41,7 +42,7 @@ CB_INLINE cb_block *next_listed(slice *now) {
     return *pc_bag_at(now->list, position);
 }
 
-CB_INLINE bool has_listed(const slice *now) { return now->old->next < now->list->count; }
+CB_INLINE bool has_listed(const slice *now) { return now->next < now->list->count; }
 
 /* Visits elements from `position` while the budget lasts, and leaves the cursor on any others. */
 CB_INLINE void walk_elements(slice *now, cb_block *block, size_t position, pc_visitor *visit) {
@@ -76,11 +77,21 @@ CB_INLINE void resume(slice *now, uint32_t given_up, pc_visitor *visit) {
 
 /* Each phase works until the budget is spent, and returns whether it is complete. */
 
+/* It turns the set of candidates into a list. */
 CB_INLINE bool admit(slice *now) {
     while (has_listed(now) && has_budget(now)) {
-        pc_restate(next_listed(now), PC_ON_OLD_TRIAL);
+        cb_block *candidate = next_listed(now);
+        if (!pc_is_hole(candidate)) {
+            pc_restate(candidate, PC_ON_OLD_TRIAL);
+            *pc_bag_at(now->list, now->old->admitted++) = candidate;
+        }
     }
-    return !has_listed(now);
+    if (has_listed(now)) {
+        return false;
+    }
+    pc_bag_clear(now->list);
+    now->list->count = now->old->admitted;
+    return true;
 }
 
 /* It stops at an old block that has lost a holder since the trial began: the next starts there. */
@@ -103,7 +114,7 @@ CB_INLINE void tally(void *walker, cb_block *child) {
 /* Moves the block that was last taken from the list to where the check will not look. */
 CB_INLINE void put_aside(slice *now, cb_block *block) {
     cb_block **first_suspect = pc_bag_at(now->list, now->old->suspects++);
-    *pc_bag_at(now->list, now->old->next - 1) = *first_suspect;
+    *pc_bag_at(now->list, now->next - 1) = *first_suspect;
     *first_suspect = block;
 }
 
@@ -229,7 +240,7 @@ CB_INLINE void release_live(slice *now, cb_block *block) {
     if (block->info & CB_HUSK) {
         release_husk(now->core, block);
     } else if (block->info & PC_AGAIN) {
-        pc_nominate(now->core, now->self, block, now->self->late);
+        pc_nominate_old(now->core, now->self, block);
     } else {
         pc_restate(block, PC_OLD);
     }
@@ -269,12 +280,11 @@ static void end_phase(cb_core *core) {
     pc_state *self = pc_state_of(core);
     pc_old_trial *old = &self->old;
     pc_phase ended = old->phase;
-    old->next = old->suspects;
     old->phase = ended == PC_SWEEP ? PC_IDLE : ended + 1;
     if (ended == PC_ADMIT && !old->is_narrated) {
         pc_anchor(core);
     } else if (ended == PC_SCAN) {
-        old->listed = pc_old_list(self)->count;
+        old->listed = self->list.count;
         narrate(core, CB_EVENT_MARKED);
     } else if (ended == PC_CHECK) {
         old->phase = (old->kinds & CB_MORTAL) ? PC_SPARE : PC_SWEEP;
@@ -295,6 +305,7 @@ static void end_phase(cb_core *core) {
 static bool advance_mortals(slice *now, bool may_destruct) {
     slice own = *now;
     bool is_complete = own.old->phase == PC_SPARE ? spare(&own) : destruct(&own, may_destruct);
+    now->next = own.next;
     now->work = own.work;
     return is_complete;
 }
@@ -302,7 +313,7 @@ static bool advance_mortals(slice *now, bool may_destruct) {
 bool pc_advance_old(cb_core *core, size_t budget, bool may_destruct) {
     pc_state *self = pc_state_of(core);
     pc_old_trial *old = &self->old;
-    slice now = {core, self, old, pc_old_list(self), 0, budget, false};
+    slice now = {core, self, old, &self->list, old->next, 0, budget, false};
     while (old->phase != PC_IDLE && has_budget(&now)) {
         bool is_complete = false;
         switch (old->phase) {
@@ -329,8 +340,10 @@ bool pc_advance_old(cb_core *core, size_t budget, bool may_destruct) {
         }
         if (is_complete) {
             end_phase(core);
+            now.next = old->suspects;
         }
     }
+    old->next = now.next;
     old->work += now.work;
     return old->phase == PC_IDLE;
 }

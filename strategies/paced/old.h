@@ -7,16 +7,14 @@
 /* It is not quiet, so that the trial hears when it loses a holder. */
 #define PC_ON_OLD_TRIAL (CB_PINNED | CB_TRACKED | PC_OLD)
 
-CB_INLINE pc_bag *pc_old_list(pc_state *self) { return pc_bag_of(self, self->late ^ PC_SIDE); }
-
 /* Puts a plain block or a candidate on trial. A candidate will be one again if it survives. */
 CB_INLINE void pc_summon(cb_core *core, pc_state *self, cb_block *block) {
     uint32_t info = block->info;
     if (info & CB_TRACKED) {
-        pc_bag_remove(pc_bag_of(self, info), block);
+        pc_withdraw(self, block);
     }
     pc_restate(block, PC_ON_OLD_TRIAL | ((info & CB_TRACKED) ? PC_AGAIN : 0));
-    pc_bag_push(core, pc_old_list(self), block);
+    pc_bag_push(core, &self->list, block);
 }
 
 /* acquittal.c. pc_acquit() adds to `spent` until that is `budget`, and is true when it is done. */

@@ -18,6 +18,7 @@
 #define LARGEST_ALLOWANCE 7 /* one part in so many of the heap */
 #define HEADROOM 8          /* one part in so many of the allowance */
 #define WORK_PER_CANDIDATE 8
+#define WORK_PER_HUSK_BYTE 2
 #define GREATEST_HASTE (1U << 20)
 
 static uint64_t least(uint64_t one, uint64_t other) { return one < other ? one : other; }
@@ -39,10 +40,10 @@ static uint64_t emergency_mark(const cb_core *core, const pc_schedule *schedule)
     return schedule->floor + room_above(core, schedule->floor) / 4 * 3;
 }
 
-static bool has_old_candidates(pc_state *self) { return pc_bag_of(self, self->late)->count > 0; }
+static bool has_old_candidates(pc_state *self) { return self->late.members > 0; }
 
 static bool is_young_due(const cb_core *core, pc_state *self) {
-    return pc_bag_of(self, self->fresh)->count >= self->schedule.batch ||
+    return self->fresh.members >= self->schedule.batch ||
            core->memory.bytes > self->schedule.young_mark;
 }
 
@@ -94,7 +95,7 @@ static void begin_old_trial(cb_core *core) {
     schedule->hurry_mark = core->memory.bytes + schedule->headroom;
     schedule->spacing = schedule->headroom / (2 + 2 * schedule->expected_work / self->slice);
     schedule->haste = 1;
-    schedule->husk_mark = (int64_t)schedule->headroom;
+    schedule->husk_mark = schedule->headroom;
 }
 
 static void after_old_trial(cb_core *core) {
@@ -143,17 +144,18 @@ static void end_work(cb_core *core) {
 
 static void make_old(cb_core *core, pc_bag *young) {
     pc_state *self = pc_state_of(core);
-    while (young->count) {
-        pc_nominate(core, self, pc_bag_pop(young), self->late);
+    while (young->members) {
+        pc_nominate_old(core, self, pc_bag_take(young));
     }
+    pc_bag_clear(young);
     pc_bag_trim(core, young);
 }
 
 static void try_everything(cb_core *core, bool may_destruct) {
     pc_state *self = pc_state_of(core);
     cb_trace(core, CB_EVENT_RUN_BEGAN, NULL, pc_candidate_count(self));
-    make_old(core, pc_ripe(self));
-    make_old(core, pc_bag_of(self, self->fresh));
+    make_old(core, &self->ripe);
+    make_old(core, &self->fresh);
     pc_begin_old(core);
     self->old.is_narrated = true;
     pc_advance_old(core, SIZE_MAX, may_destruct);
@@ -192,8 +194,8 @@ void pc_reclaim(cb_core *core) {
 
 void pc_make_room_for_husk(cb_core *core) {
     pc_state *self = pc_state_of(core);
-    if (self->husk_bytes > self->schedule.husk_mark && !self->is_busy && core->gc_enabled) {
-        self->schedule.husk_mark = self->husk_bytes + (int64_t)self->slice;
+    if (self->old.died_bytes > self->schedule.husk_mark && !self->is_busy && core->gc_enabled) {
+        self->schedule.husk_mark = self->old.died_bytes + self->slice / WORK_PER_HUSK_BYTE;
         begin_work(core);
         old_slice(core);
         end_work(core);
@@ -205,9 +207,9 @@ static void work_one_slice(cb_core *core) {
     pc_state *self = pc_state_of(core);
     bool young = is_young_due(core, self);
     bool old = is_old_due(core, self);
-    if (old || (young && pc_ripe(self)->count)) {
+    if (old || (young && self->ripe.members)) {
         begin_work(core);
-        if (young && pc_ripe(self)->count) {
+        if (young && self->ripe.members) {
             pc_try_young(core);
         }
         if (old) {
@@ -215,7 +217,7 @@ static void work_one_slice(cb_core *core) {
         }
         end_work(core);
     }
-    if (young && !pc_ripe(self)->count) {
+    if (young && !self->ripe.members) {
         pc_end_batch(core);
         self->schedule.young_mark = UINT64_MAX;
     }

@@ -53,7 +53,8 @@ typedef struct pc_cursor {
 
 typedef struct pc_old_trial {
     pc_phase phase;
-    size_t next;     /* in its list, which is the old bag that takes no new candidates */
+    size_t next; /* in its list */
+    size_t admitted;
     size_t suspects; /* where the list goes on past the blocks that were live before the scan */
     pc_cursor cursor;
     size_t patience; /* of the acquittal, with the cursor's array and with young blocks */
@@ -68,7 +69,8 @@ typedef struct pc_old_trial {
     uint64_t swept; /* blocks */
     uint64_t found; /* arrays and objects */
     uint64_t destructed;
-    bool is_narrated; /* it runs in one pause, so the listener can follow its phases */
+    uint64_t died_bytes; /* of listed blocks whose counts reached 0 */
+    bool is_narrated;    /* it runs in one pause, so the listener can follow its phases */
 } pc_old_trial;
 
 /* When to work. Marks are values of the heap's `bytes`. */
@@ -83,14 +85,17 @@ typedef struct pc_schedule {
     uint64_t hurry_mark; /* past it, slices come at every chance and double */
     uint64_t expected_work;
     size_t haste;
-    int64_t husk_mark; /* of `husk_bytes`: past it, a death brings a slice */
+    uint64_t husk_mark; /* of `died_bytes`: past it, a death brings a slice */
     bool is_rerun;
 } pc_schedule;
 
 typedef struct pc_state {
-    pc_bag bags[4];     /* by PC_SIDE and PC_OLD */
-    uint32_t fresh;     /* the header bits of the young bag that takes new candidates */
-    uint32_t late;      /* and of the old one */
+    pc_bag fresh;        /* young candidates of this batch */
+    pc_bag ripe;         /* and of the last */
+    pc_bag late;         /* old candidates that wait for the next old trial */
+    pc_bag list;         /* the old trial's */
+    uint32_t fresh_bits; /* PC_SIDE and PC_OLD, as the members of these two bags have them */
+    uint32_t late_bits;
     size_t tenuring;    /* the next so many young candidates are made old untried */
     size_t tenure_step; /* batches to treat so, after the next one that yields little */
     uint64_t batch_listed;
@@ -106,21 +111,41 @@ typedef struct pc_state {
 
 CB_INLINE pc_state *pc_state_of(const cb_core *core) { return core->collector_state; }
 
-CB_INLINE pc_bag *pc_bag_of(pc_state *self, uint32_t info) {
-    return &self->bags[(info & (PC_SIDE | PC_OLD)) >> CB_STATE_SHIFT];
-}
-
-CB_INLINE pc_bag *pc_ripe(pc_state *self) { return pc_bag_of(self, self->fresh ^ PC_SIDE); }
-
 CB_INLINE void pc_restate(cb_block *block, uint32_t state) {
     block->info = (block->info & CB_IDENTITY_MASK) | state;
 }
 
-/* `where` is self->fresh or self->late. */
-CB_INLINE void pc_nominate(cb_core *core, pc_state *self, cb_block *block, uint32_t where) {
-    pc_bag *bag = pc_bag_of(self, where);
-    pc_restate(block, CB_TRACKED | CB_QUIET | where | cb_field_bits(bag->count));
-    pc_bag_push(core, bag, block);
+CB_INLINE void pc_nominate(cb_core *core, pc_bag *bag, uint32_t bits, cb_block *block) {
+    if (CB_UNLIKELY(pc_bag_is_full(bag))) {
+        pc_bag_grow(core, bag);
+    }
+    pc_restate(block, CB_TRACKED | CB_QUIET | bits | cb_field_bits(pc_bag_insert(bag, block)));
+}
+
+CB_INLINE void pc_nominate_old(cb_core *core, pc_state *self, cb_block *block) {
+    pc_nominate(core, &self->late, self->late_bits, block);
+}
+
+/* Takes a candidate out of its bag. Branches, unlike an index, let the processor run ahead. */
+CB_INLINE void pc_withdraw(pc_state *self, const cb_block *block) {
+    uint32_t bits = block->info & (PC_SIDE | PC_OLD);
+    if (bits == self->fresh_bits) {
+        pc_bag_remove(&self->fresh, block);
+    } else if (bits == self->late_bits) {
+        pc_bag_remove(&self->late, block);
+    } else if (CB_LIKELY(!(bits & PC_OLD))) {
+        pc_bag_remove(&self->ripe, block);
+    } else {
+        pc_bag_remove(&self->list, block);
+    }
+}
+
+/* The members of `bag` move to the empty `other`, and later ones get the other side's bit. */
+CB_INLINE void pc_turn_over(pc_bag *bag, uint32_t *bits, pc_bag *other) {
+    pc_bag empty = *other;
+    *other = *bag;
+    *bag = empty;
+    *bits ^= PC_SIDE;
 }
 
 /* candidates.c: what the value model reports. */

@@ -33,7 +33,7 @@ CB_INLINE void tally(void *walk, cb_block *child) {
         return;
     }
     if (info & CB_TRACKED) {
-        pc_bag_remove(pc_bag_of(trial->self, info), child);
+        pc_withdraw(trial->self, child);
         enlist(trial, child, PC_AGAIN);
     } else if (!(info & CB_PINNED)) {
         enlist(trial, child, 0);
@@ -48,8 +48,8 @@ CB_INLINE void scan(group *trial) {
     size_t limit = self->slice < CB_FIELD_SPAN / REACH ? REACH * self->slice : CB_FIELD_SPAN - 1;
     size_t work = 0;
     size_t next = 0;
-    for (pc_bag *ripe = pc_ripe(self); ripe->count && work < limit / REACH;) {
-        enlist(trial, pc_bag_pop(ripe), PC_AGAIN);
+    for (pc_bag *ripe = &self->ripe; ripe->members && work < limit / REACH;) {
+        enlist(trial, pc_bag_take(ripe), PC_AGAIN);
         for (; next < self->group.count; next++) {
             cb_block *block = self->group.items[next];
             pc_edges edges = pc_edges_of(block);
@@ -92,7 +92,7 @@ static void release_live(cb_core *core, uint32_t generation, uint32_t again) {
         if (is_dead(block)) {
             self->group.items[kept++] = block;
         } else if (block->info & again) {
-            pc_nominate(core, self, block, self->late);
+            pc_nominate_old(core, self, block);
         } else {
             pc_restate(block, generation);
         }
@@ -150,7 +150,7 @@ static uint64_t sweep(cb_core *core) {
 
 void pc_try_young(cb_core *core) {
     pc_state *self = pc_state_of(core);
-    cb_trace(core, CB_EVENT_RUN_BEGAN, NULL, pc_ripe(self)->count);
+    cb_trace(core, CB_EVENT_RUN_BEGAN, NULL, self->ripe.members);
     group trial = {core, self, 0, 0, false};
     self->group.count = 0;
     scan(&trial);
@@ -179,6 +179,7 @@ void pc_end_batch(cb_core *core) {
         self->tenuring = self->tenure_step = 0;
     }
     self->batch_listed = self->batch_dead = 0;
-    pc_bag_trim(core, pc_ripe(self));
-    self->fresh ^= PC_SIDE;
+    pc_bag_clear(&self->ripe);
+    pc_bag_trim(core, &self->ripe);
+    pc_turn_over(&self->fresh, &self->fresh_bits, &self->ripe);
 }

@@ -49,9 +49,11 @@ static void walk(cb_heap *heap, cb_value node) {
     leave(heap, cb_none());
 }
 
-/* count($cache). PHP 5 copies a reference to pass it by value, and the copy's end makes roots. */
+/* count($cache). PHP 5 copies the array to pass it, and the copy's end makes roots. */
 static int64_t count_cache(cb_heap *heap) {
-    const cb_value argument = fetch(heap, CB_WHOLE(cb_local(CACHE)));
+    const cb_value cache = cb_local(CACHE);
+    const cb_value argument =
+        heap->strategy->php_version < 70000 ? fetch(heap, CB_WHOLE(cache)) : cache;
     cb_view view;
     heap->ops->peek(heap, CB_WHOLE(argument), &view);
     heap->ops->release(heap, argument);

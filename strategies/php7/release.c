@@ -42,6 +42,7 @@ CB_INLINE cb_block *let_go(cb_core *core, const cb_slot *child) {
 
 static bool survives_destructor(cb_core *core, cb_block *object) {
     object->count++;
+    cb_disturb(core, object);
     p7_destruct(core, object);
     if (--object->count == 0) {
         return false;

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "harness/exec/watchlist.h"
+#include "harness/exec/run_table.h"
 #include "harness/util/text.h"
 
 enum {
@@ -17,8 +17,6 @@ enum {
     TOLD_ROOTS = 20,
     TABLED_RUNS = 4,
     TOLD_RUNS = 16,
-    TABLE_ROWS = 12,
-    SAMPLE_ROWS = 4, /* for a run over more roots than that */
     SUMMARISED_LINES = 5,
     SHOWN_SOURCE = 90
 };
@@ -36,8 +34,7 @@ struct narrator {
     /* Of the run that is going on. Runs nest when a destructor asks for one. */
     unsigned run_depth;
     bool has_run_in_pause;
-    unsigned phases_seen; /* a bit for each; 0 if there is no table to print */
-    size_t table_rows, most_rows;
+    run_table table;
     uint64_t freed_before, bytes_before;
 };
 
@@ -174,67 +171,6 @@ static void hear_loss(narrator *self, const cb_event *event) {
             name_of(self, event->node));
 }
 
-/* Depth first, so that a large run shows whole cycles. Recurses at most TABLE_ROWS deep. */
-static void add_row(void *context, cb_node node) {
-    narrator *self = context;
-    if (self->table_rows > self->most_rows)
-        return;
-    watched *item = watchlist_add(&self->nodes, node);
-    if (!item || item->is_in_table || ++self->table_rows > self->most_rows)
-        return;
-    item->is_in_table = true;
-    watchlist_name(&self->nodes, item);
-    self->nodes.heap->ops->each_edge(self->nodes.heap, node, add_row, self);
-}
-
-static void note_phase(narrator *self, unsigned phase) {
-    watchlist *nodes = &self->nodes;
-    self->phases_seen |= 1U << phase;
-    for (watched *item = nodes->items; item < nodes->items + nodes->count; item++) {
-        if (item->is_in_table) {
-            cb_node_info info;
-            nodes->heap->ops->describe(nodes->heap, item->node, &info);
-            item->phases[phase] = (node_state){info.count, info.colour};
-        }
-    }
-}
-
-static void print_row(narrator *self, const char *name, const watched *item) {
-    static const char *const headings[PHASE_COUNT] = {"before", "marked", "scanned", "gathered"};
-    static const char *const colours[] = {
-        [CB_BLACK] = "black", [CB_WHITE] = "white", [CB_GREY] = "grey", [CB_PURPLE] = "purple"};
-    char *row = text_printf("  %-34s", name);
-    for (unsigned phase = 0; phase < PHASE_COUNT; phase++) {
-        char *cell = item ? text_printf("%u %s", item->phases[phase].count,
-                                        colours[item->phases[phase].colour])
-                          : text_printf("%s", headings[phase]);
-        if (self->phases_seen >> phase & 1)
-            text_append(&row, " %9s", cell);
-        free(cell);
-    }
-    if (item && (self->phases_seen >> SCANNED & 1))
-        text_append(&row, "  %s", item->phases[SCANNED].colour == CB_WHITE ? "garbage" : "live");
-    say(self, "%s", row);
-    free(row);
-}
-
-static void print_table(narrator *self) {
-    watchlist *nodes = &self->nodes;
-    /* Some collectors tell of no phases. */
-    bool is_shown = self->phases_seen > 1U << BEFORE && self->table_rows > 0;
-    if (is_shown)
-        print_row(self, "count and colour", NULL);
-    for (watched *item = nodes->items; item < nodes->items + nodes->count; item++) {
-        if (is_shown && item->is_in_table)
-            print_row(self, item->name, item);
-        item->is_in_table = false;
-    }
-    if (is_shown && self->table_rows > self->most_rows)
-        say(self, "  ... and more");
-    self->phases_seen = 0;
-    self->table_rows = 0;
-}
-
 static void tell_cause(narrator *self, const cb_event *event) {
     char *start =
         text_printf("run %" PRIu64 " begins over %s root%s", self->runs, COUNTED(event->amount));
@@ -254,11 +190,8 @@ static void hear_run_begin(narrator *self, const cb_event *event) {
         tell_cause(self, event);
     else if (self->runs == TOLD_RUNS + 1)
         say(self, "(further runs are only counted, for the summary)");
-    if (self->runs <= TABLED_RUNS) {
-        self->most_rows = event->amount > TABLE_ROWS ? SAMPLE_ROWS : TABLE_ROWS;
-        self->nodes.heap->ops->each_buffered(self->nodes.heap, add_row, self);
-        note_phase(self, BEFORE);
-    }
+    if (self->runs <= TABLED_RUNS)
+        run_table_open(&self->table, event->amount);
     self->has_run_in_pause = true;
     if (self->run_depth++ == 0) {
         self->freed_before = self->freed;
@@ -267,14 +200,13 @@ static void hear_run_begin(narrator *self, const cb_event *event) {
 }
 
 static void hear_phase(narrator *self, unsigned phase) {
-    if (self->phases_seen)
-        note_phase(self, phase);
+    run_table_note(&self->table, phase);
     if (phase == GATHERED)
-        print_table(self);
+        run_table_close(&self->table, stderr);
 }
 
 static void hear_run_end(narrator *self, const cb_event *event) {
-    print_table(self);
+    run_table_close(&self->table, stderr);
     self->counted += event->amount;
     self->run_depth--;
     if (self->runs > TOLD_RUNS)
@@ -346,6 +278,7 @@ narrator *explain_create(cb_config *config, cb_script_options *options) {
 }
 
 void explain_start(narrator *self, cb_heap *heap, const cb_workload *script) {
+    self->table.nodes = &self->nodes;
     self->nodes.heap = heap;
     self->nodes.script = script;
     self->is_listening = true;

@@ -36,6 +36,7 @@ $refused = [
     'class A { private $p; } class B extends A { private $p; }' => 'private', 'if (1) { function f() { } }' => 'inside a block',
     'declare(ticks=1);' => 'declare', 'echo E_ALL;' => 'E_ALL', 'count([], 1);' => 'count() with 2', 'echo $a[];' => '[]',
     'xdebug_debug_zval("a[0]");' => 'xdebug_debug_zval', '"strlen"("a");' => 'calling a string', '$a?->b = 1;' => 'changing',
+    'class A { const UNUSED = new WeakMap; }' => 'constant expression',
     'echo $this;' => '$this', 'break;' => 'no such loop', 'const A = B, B = A;' => 'refers to itself',
     'class A extends B { } class B extends A { }' => 'extends itself', 'function f() { } function F() { }' => 'already in use',
     'echo 1 +;' => 'syntax error', 'echo 1 ? 2 : 3 ? 4 : 5;' => 'parentheses', 'echo 1 < 2 < 3;' => 'parentheses', 'echo 08;' => 'invalid number',

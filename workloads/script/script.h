@@ -45,15 +45,15 @@ cb_workload *cb_script_open_text(const char *name, const char *text, size_t leng
                                  const cb_script_options *options, cb_script_error *error);
 
 /* The rest take only what the two functions above returned. */
-uint32_t cb_script_line(const cb_workload *script);   /* that is running; 0 outside the script */
-int cb_script_exit_status(const cb_workload *script); /* what `exit` was given, or 0 */
+uint32_t cb_script_line(const cb_workload *workload);   /* that is running; 0 outside the script */
+int cb_script_exit_status(const cb_workload *workload); /* what `exit` was given, or 0 */
 
-const char *cb_script_class_name(const cb_workload *script, uint32_t class_id);
+const char *cb_script_class_name(const cb_workload *workload, uint32_t class_id);
 
 /* The text of a line, without the space around it. It is not followed by a NUL. */
-const char *cb_script_line_text(const cb_workload *script, uint32_t line, size_t *length);
+const char *cb_script_line_text(const cb_workload *workload, uint32_t line, size_t *length);
 
 /* Steps, from 0, through the running function's variables and then the globals; NULL at the end. */
-const char *cb_script_variable(const cb_workload *script, uint32_t number, cb_value *variable);
+const char *cb_script_variable(const cb_workload *workload, uint32_t number, cb_value *variable);
 
 #endif

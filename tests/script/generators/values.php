@@ -5,7 +5,7 @@
 const PRELUDE = <<<'PHP'
     class Point { public $x = 1; public $y = [2]; }
     PHP;
-const VARIABLES = '$i = 7; $r = 2.5; $s = "text"; $n = null; $l = [3, "k" => "v", [1]]; $p = new Point; unset($u);';
+const VARIABLES = '$i = 7; $r = 2.5; $s = "text"; $n = null; $l = [3, "k" => "v", [1]]; $p = new Point; $q = clone $p; unset($u);';
 
 const GRAMMAR = [
     'int' => [
@@ -31,7 +31,7 @@ const GRAMMAR = [
     'number' => ['<int>', '<float>'],
     'scalar' => ['<int>', '<int>', '<float>', '<float>', '<string>', '<string>', 'true', 'false', 'null', '$n'],
     'value' => ['<scalar>', '<scalar>', '<scalar>', '<scalar>', '<array>', '<place>', '<object>', '(<expression>)'],
-    'object' => ['$p', 'new Point'],
+    'object' => ['$p', '$q'],
     'place' => ['$i', '$r', '$s', '$n', '$u', '$l[0]', '$l["k"]', '$l[1][0]', '$p->x', '$p->y[0]'],
     'read' => ['<place>', '$l[<key>]', '$l[<key>][<small>]', '$s[<small>]', '$p->z', '$n->z', '$n?->z->w', '$p?->x', '$i[0]'],
     'arithmetic' => ['+', '-', '*', '/', '%', '**', '.', '<<', '>>'],

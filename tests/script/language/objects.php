@@ -15,6 +15,7 @@ abstract class Shape {
     public function reveal() { return $this->secret(); }
     public function tag(string $tag): static { $this->tags[] = $tag; return $this; }
     public function scaler() { return fn ($by) => $this->size * $by; }
+    public function lister() { return function () { foreach ([1] as $i) { return $this->name; } }; }
     public function __destruct() { echo "end of $this->name\n"; }
 }
 #[AllowDynamicProperties]
@@ -32,7 +33,7 @@ final class Square extends Shape {
 $a = new Square('a', 3);
 $b = clone $a->tag('x')->tag('y');
 var_dump($b, Square::SIDES, Square::LABEL, Square::class, Shape::$made, $a == $b, $a instanceof Shape);
-echo Shape::describe($b), ' ', $a->describe($a), ' ', $a->reveal(), ' ', $a->secret(), ' ', $a->scaler()(2), "\n";
+echo Shape::describe($b), ' ', $a->describe($a), ' ', $a->reveal(), ' ', $a->secret(), ' ', $a->scaler()(2), $a->lister()(), "\n";
 Square::$registry['second'][] = 2; Square::$made += 5; $made = &Shape::$made; $made++;
 var_dump(Shape::$registry, Square::$made, isset(Shape::$registry['third']));
 $p = 1; $q = ['k' => 2];

@@ -151,6 +151,15 @@ static sc_instruction find_method(sc_compiler *compiler, cb_value object, sc_tex
     return (sc_instruction){SC_OP_FIND_METHOD, .result = result, .a = object, .call = lookup};
 }
 
+/* Even a fetch may start a run, whose destructors could change the variable that holds a closure.
+ */
+static bool runs_code(const sc_node *argument) {
+    for (; argument; argument = argument->next)
+        if (argument->kind != SC_NODE_VARIABLE && argument->kind > SC_NODE_STRING)
+            return true;
+    return false;
+}
+
 /* A method or a closure. Its number waits in the register of the result. */
 static cb_value compile_dynamic_call(sc_compiler *compiler, sc_node *node, uint32_t result,
                                      bool is_used) {
@@ -163,7 +172,8 @@ static cb_value compile_dynamic_call(sc_compiler *compiler, sc_node *node, uint3
                                  : sc_compile_value(compiler, node->first, held);
     if (!is_method && node->first->kind != SC_NODE_VARIABLE && subject.kind != CB_KIND_TEMP)
         SC_REFUSE(compiler, node, "calling a string or an array is not supported");
-    if (is_changeable(subject) && effects_reach(node->second))
+    if (is_changeable(subject) &&
+        (is_method ? effects_reach(node->second) > 0 : runs_code(node->second)))
         subject = sc_emit_copy(compiler, node, subject, held);
     sc_emit(compiler, node,
             is_method ? find_method(compiler, subject, node->text, result)

@@ -151,6 +151,10 @@ static void lay_out(sc_compiler *compiler, sc_class *class) {
         place_property(compiler, class, class->property_names.entries[i].item);
     class->destructor = sc_method_of(class, SC_TEXT("__destruct"));
     describe_class(compiler, class);
+    for (uint32_t i = 0; i < class->constants.count; i++) { /* unused ones are checked too */
+        const sc_node *constant = class->constants.entries[i].item;
+        sc_constant(compiler, constant->first, class);
+    }
 }
 
 static void link_parent(sc_compiler *compiler, sc_class *class) {

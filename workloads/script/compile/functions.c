@@ -70,6 +70,7 @@ static void scan_body(sc_compiler *compiler, sc_function *closure, const sc_node
         scan_body(compiler, closure, node->first, captures);
         scan_body(compiler, closure, node->second, captures);
         scan_body(compiler, closure, node->third, captures && !hides_body);
+        scan_body(compiler, closure, node->fourth, captures);
     }
 }
 

@@ -100,7 +100,7 @@ void sc_execute(sc_machine *machine);
 void sc_run_top_level(sc_machine *machine);
 void sc_run_job(sc_machine *machine, const sc_function *job, int64_t n);
 cb_destructor sc_run_destructor;
-void sc_enter(sc_machine *machine, const sc_instruction *call);
+void sc_enter(sc_machine *machine, const sc_instruction *at);
 const sc_function *sc_find_method(sc_machine *machine, const sc_instruction *at, cb_value object);
 const sc_function *sc_find_callable(sc_machine *machine, cb_value callee);
 void sc_refuse_value(sc_machine *machine, const sc_function *function, uint32_t position,

@@ -74,12 +74,25 @@ void sc_free_arena(sc_source *source) {
     }
 }
 
+/* A block larger than CHUNK_BYTES is alone in its chunk. */
+static void free_large_block(sc_source *source, const void *block) {
+    sc_chunk **link = &source->chunks;
+    while ((*link)->bytes != block)
+        link = &(*link)->previous;
+    sc_chunk *chunk = *link;
+    *link = chunk->previous;
+    free(chunk);
+}
+
 void *sc_grow(sc_source *source, void *items, size_t count, size_t size) {
     if (count == 0)
         return sc_allocate(source, FIRST_CAPACITY, size);
     if (count < FIRST_CAPACITY || (count & (count - 1)) != 0)
         return items;
-    return memcpy(sc_allocate(source, 2 * count, size), items, count * size);
+    void *moved = memcpy(sc_allocate(source, 2 * count, size), items, count * size);
+    if (count * size > CHUNK_BYTES)
+        free_large_block(source, items);
+    return moved;
 }
 
 bool sc_is_one_of(const char *word, const char *words) {

@@ -106,11 +106,13 @@ CB_INLINE size_t follow_elements(walk *now, cb_block *block, size_t position, si
     return from - position;
 }
 
-bool pc_acquit(cb_core *core, size_t budget, size_t *spent) {
+bool pc_acquit(pc_slice *slice) {
+    cb_core *core = slice->core;
+    size_t budget = slice->budget;
     pc_state *self = pc_state_of(core);
     pc_old_trial *old = &self->old;
     walk now = {core, self, at_most(old->patience, (size_t)REWARD * PATIENCE), old->young_patience};
-    size_t work = *spent;
+    size_t work = slice->work;
     pc_cursor cursor = old->cursor;
     old->cursor.block = NULL;
     if (cursor.block && !(cursor.block->info & CB_HUSK)) {
@@ -128,6 +130,6 @@ bool pc_acquit(cb_core *core, size_t budget, size_t *spent) {
     }
     old->patience = now.patience;
     old->young_patience = now.young_patience;
-    *spent = work;
+    slice->work = work;
     return !old->spreading.count && !old->cursor.block;
 }

@@ -4,7 +4,8 @@
  *
  * - Young candidates are tried when a batch is full, or the heap has grown by a nursery's worth.
  * - An old trial starts when there are old candidates and the heap has grown by the allowance,
- *   which is large only if the last trial spent much on live blocks.
+ *   which is large only if the last trial spent much on live blocks. In a heap that does not grow,
+ *   it starts once young trials have freed several times the heap.
  * - Its slices are spaced to end within an eighth of the allowance. Past that they hurry.
  * - Near the memory limit, and at it, everything is collected at once.
  */
@@ -16,6 +17,7 @@
 #define ALLOWANCE_PER_ROOT 80
 #define ALLOWANCE_PER_WASTED_EDGE 32
 #define LARGEST_ALLOWANCE 7 /* one part in so many of the heap */
+#define CHURN 4             /* times the heap */
 #define HEADROOM 8          /* one part in so many of the allowance */
 #define WORK_PER_CANDIDATE 8
 #define WORK_PER_HUSK_BYTE 2
@@ -53,7 +55,8 @@ static bool is_old_due(const cb_core *core, pc_state *self) {
         return core->memory.bytes >= schedule->slice_mark;
     }
     return has_old_candidates(self) &&
-           (schedule->is_rerun || core->memory.bytes > old_mark(core, schedule));
+           (schedule->is_rerun || core->memory.bytes > old_mark(core, schedule) ||
+            schedule->churn > CHURN * most(schedule->floor, schedule->allowance));
 }
 
 /* Brings the marks down after memory was freed, and sets the nearest as the model's. */
@@ -95,6 +98,7 @@ static void begin_old_trial(cb_core *core) {
     schedule->hurry_mark = core->memory.bytes + schedule->headroom;
     schedule->spacing = schedule->headroom / (2 + 2 * schedule->expected_work / self->slice);
     schedule->haste = 1;
+    schedule->churn = 0;
     schedule->husk_mark = schedule->headroom;
 }
 
@@ -203,6 +207,16 @@ void pc_make_room_for_husk(cb_core *core) {
     }
 }
 
+/* What it frees was allocated, so it brings the next old slice nearer as growth would. */
+static void young_slice(cb_core *core) {
+    pc_schedule *schedule = &pc_state_of(core)->schedule;
+    uint64_t before = core->memory.bytes;
+    pc_try_young(core);
+    uint64_t freed = before - least(before, core->memory.bytes);
+    schedule->churn += freed;
+    schedule->slice_mark -= least(freed, schedule->slice_mark);
+}
+
 static void work_one_slice(cb_core *core) {
     pc_state *self = pc_state_of(core);
     bool young = is_young_due(core, self);
@@ -210,7 +224,7 @@ static void work_one_slice(cb_core *core) {
     if (old || (young && self->ripe.members)) {
         begin_work(core);
         if (young && self->ripe.members) {
-            pc_try_young(core);
+            young_slice(core);
         }
         if (old) {
             old_slice(core);

@@ -79,6 +79,7 @@ typedef struct pc_schedule {
     uint64_t young_mark;
     uint64_t floor;     /* the least seen since the last old trial */
     uint64_t allowance; /* growth from there that starts the next */
+    uint64_t churn;     /* freed by young trials since the last old one */
     uint64_t slice_mark;
     uint64_t spacing;    /* growth between slices */
     uint64_t headroom;   /* growth within which an old trial should end */

@@ -32,11 +32,13 @@ CB_INLINE bool is_walked(const cb_block *block) {
 }
 
 CB_INLINE void acquit(cb_core *core, pc_state *self, cb_block *block) {
-    if (!(block->info & CB_PINNED)) {
+    if (block->info & CB_PINNED) {
+        pc_bag_push(core, &self->old.spreading, block);
+    } else {
         pc_summon(core, self, block);
+        pc_bag_push(core, &self->list, block);
     }
     block->info |= PC_LIVE | PC_WALKED;
-    pc_bag_push(core, &self->old.spreading, block);
 }
 
 static void note(void *walk, cb_block *block) {

@@ -26,6 +26,8 @@ static void end_phase(cb_core *core) {
     old->phase = ended == PC_SWEEP ? PC_IDLE : ended + 1;
     if (ended == PC_ADMIT && !old->is_narrated) {
         pc_anchor(core);
+    } else if (ended == PC_ACQUIT) {
+        old->admitted = self->list.count;
     } else if (ended == PC_SCAN) {
         old->listed = self->list.count;
         narrate(core, CB_EVENT_MARKED);

@@ -11,14 +11,17 @@
 /* It is not quiet, so that the trial hears when it loses a holder. */
 #define PC_ON_OLD_TRIAL (CB_PINNED | CB_TRACKED | PC_OLD)
 
-/* Puts a plain block or a candidate on trial. A candidate will be one again if it survives. */
+/*
+ * Puts a plain block or a candidate on trial, as the next to be walked; the caller is to list it. A
+ * candidate will be one again if it survives.
+ */
 CB_INLINE void pc_summon(cb_core *core, pc_state *self, cb_block *block) {
     uint32_t info = block->info;
     if (info & CB_TRACKED) {
         pc_withdraw(self, block);
     }
     pc_restate(block, PC_ON_OLD_TRIAL | ((info & CB_TRACKED) ? PC_AGAIN : 0));
-    pc_bag_push(core, &self->list, block);
+    pc_bag_push(core, &self->old.spreading, block);
 }
 
 #define PC_LOOK_AHEAD 8

@@ -18,6 +18,7 @@
 #define ALLOWANCE_PER_WASTED_EDGE 32
 #define LARGEST_ALLOWANCE 7 /* one part in so many of the heap */
 #define CHURN 4             /* times the heap */
+#define REGROWTH 3          /* allowances, at most */
 #define HEADROOM 8          /* one part in so many of the allowance */
 #define WORK_PER_CANDIDATE 8
 #define WORK_PER_HUSK_BYTE 2
@@ -34,8 +35,11 @@ static uint64_t room_above(const cb_core *core, uint64_t bytes) {
     return core->memory.limit > bytes ? core->memory.limit - bytes : 0;
 }
 
+/* A heap that has shrunk may grow further, back to where the last trial began: no new peak. */
 static uint64_t old_mark(const cb_core *core, const pc_schedule *schedule) {
-    return schedule->floor + least(schedule->allowance, room_above(core, schedule->floor) / 4);
+    uint64_t regrowth = schedule->last_start - least(schedule->last_start, schedule->floor);
+    uint64_t growth = most(schedule->allowance, least(regrowth, REGROWTH * schedule->allowance));
+    return schedule->floor + least(growth, room_above(core, schedule->floor) / 4);
 }
 
 static uint64_t emergency_mark(const cb_core *core, const pc_schedule *schedule) {
@@ -94,7 +98,9 @@ static void begin_old_trial(cb_core *core) {
     uint64_t last_work = self->old.work;
     pc_begin_old(core);
     schedule->expected_work = most(last_work, WORK_PER_CANDIDATE * self->old.candidates);
-    schedule->headroom = (old_mark(core, schedule) - schedule->floor) / HEADROOM;
+    uint64_t mark = old_mark(core, schedule);
+    schedule->last_start = least(mark, core->memory.bytes);
+    schedule->headroom = least(mark - schedule->floor, schedule->allowance) / HEADROOM;
     schedule->hurry_mark = core->memory.bytes + schedule->headroom;
     schedule->spacing = schedule->headroom / (2 + 2 * schedule->expected_work / self->slice);
     schedule->haste = 1;

@@ -53,13 +53,13 @@ typedef struct pc_cursor {
 
 typedef struct pc_old_trial {
     pc_phase phase;
-    size_t next; /* in its list */
-    size_t admitted;
+    size_t next;     /* in its list */
+    size_t admitted; /* the part of the list that the scan starts from */
     size_t suspects; /* where the list goes on past the blocks that were live before the scan */
     pc_cursor cursor;
     size_t patience; /* of the acquittal, with the cursor's array and with young blocks */
     size_t young_patience;
-    pc_bag spreading; /* live blocks behind `next` whose edges have yet to be followed */
+    pc_bag spreading; /* blocks whose edges have yet to be followed, in any phase */
     pc_bag doomed;    /* dead objects whose destructors have yet to run */
     cb_list carries;  /* a block for each time that its tally overflowed the header */
     uint32_t kinds;   /* the headers of the listed blocks, or-ed */
@@ -77,9 +77,10 @@ typedef struct pc_old_trial {
 typedef struct pc_schedule {
     size_t batch; /* young candidates */
     uint64_t young_mark;
-    uint64_t floor;     /* the least seen since the last old trial */
-    uint64_t allowance; /* growth from there that starts the next */
-    uint64_t churn;     /* freed by young trials since the last old one */
+    uint64_t floor;      /* the least seen since the last old trial */
+    uint64_t allowance;  /* growth from there that starts the next */
+    uint64_t last_start; /* of an old trial */
+    uint64_t churn;      /* freed by young trials since the last old one */
     uint64_t slice_mark;
     uint64_t spacing;    /* growth between slices */
     uint64_t headroom;   /* growth within which an old trial should end */

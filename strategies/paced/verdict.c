@@ -73,21 +73,35 @@ CB_INLINE void put_aside(pc_slice *now, cb_block *block) {
     *first_suspect = block;
 }
 
-/* A block that is known to be live is not entered: its children have a holder to spare. */
+/*
+ * A block that is known to be live is not entered: its children have a holder to spare. The walk is
+ * depth first, so that blocks are freed, and later reused, in about the order of their addresses.
+ */
 CB_INLINE bool scan(pc_slice *now) {
     resume(now, PC_LIVE, tally);
-    while (pc_has_listed(now) && pc_has_budget(now)) {
-        cb_block *block = pc_next_listed(now);
-        if (block->info & PC_LIVE) {
-            put_aside(now, block);
+    pc_bag *summoned = &now->old->spreading;
+    while (pc_has_budget(now)) {
+        cb_block *block = NULL;
+        if (summoned->count) {
+            block = pc_bag_pop(summoned);
+            pc_bag_push(now->core, now->list, block);
+            now->work++;
+        } else if (now->next < now->old->admitted) {
+            block = pc_next_listed(now);
+            if (block->info & PC_LIVE) {
+                put_aside(now, block);
+            }
         } else {
+            return true;
+        }
+        if (!(block->info & PC_LIVE)) {
             now->old->kinds |= block->info;
             now->has_tallied = false;
             walk(now, block, tally);
             block->info |= now->has_tallied || now->old->cursor.block ? PC_TALLIED : 0;
         }
     }
-    return !pc_has_listed(now) && !now->old->cursor.block;
+    return false;
 }
 
 /* A block that the check has yet to reach needs no place in the queue. */

@@ -18,25 +18,25 @@ static const char *screen(const canvas *on, double x, double y) {
 
 void draw_text(canvas *on, double x, double y, const char *text, uint32_t colour,
                const char *style) {
-    fprintf(on->commands, "set label %s at %s front textcolor rgb '#%06x' %s\n",
-            gnuplot_string(text), screen(on, x, y), colour, style);
+    fprintf(on->script, "set label %s at %s front textcolor rgb '#%06x' %s\n", gnuplot_string(text),
+            screen(on, x, y), colour, style);
 }
 
 void draw_marker(canvas *on, double x, double y, chart_marker marker, double size,
                  uint32_t colour) {
-    fprintf(on->commands, "set label '' at %s front point pt %d ps %g lw 1.4 lc rgb '#%06x'\n",
+    fprintf(on->script, "set label '' at %s front point pt %d ps %g lw 1.4 lc rgb '#%06x'\n",
             screen(on, x, y), (int)marker, size, colour);
 }
 
 void draw_axis(canvas *on, char name, const axis *fitted, box frame) {
-    fprintf(on->commands, "set %crange [%.9g:%.9g]\n", name, fitted->low, fitted->high);
+    fprintf(on->script, "set %crange [%.9g:%.9g]\n", name, fitted->low, fitted->high);
     if (fitted->logarithmic)
-        fprintf(on->commands, "set logscale %c\n", name);
-    fprintf(on->commands, "set %ctics nomirror out scale 0.4,0 (", name);
+        fprintf(on->script, "set logscale %c\n", name);
+    fprintf(on->script, "set %ctics nomirror out scale 0.4,0 (", name);
     FOR_EACH (tick, fitted->ticks)
-        fprintf(on->commands, "%s'%s' %.9g", tick == fitted->ticks.items ? "" : ", ", tick->label,
+        fprintf(on->script, "%s'%s' %.9g", tick == fitted->ticks.items ? "" : ", ", tick->label,
                 tick->value);
-    fputs(")\n", on->commands);
+    fputs(")\n", on->script);
     double widest = 0;
     FOR_EACH (tick, fitted->ticks)
         widest = fmax(widest, text_width(tick->label));
@@ -49,7 +49,7 @@ void draw_axis(canvas *on, char name, const axis *fitted, box frame) {
 }
 
 void draw_frame(canvas *on, box frame) {
-    fprintf(on->commands,
+    fprintf(on->script,
             "set lmargin at screen %.5f; set rmargin at screen %.5f\n"
             "set tmargin at screen %.5f; set bmargin at screen %.5f\n",
             frame.left / CHART_WIDTH, frame.right / CHART_WIDTH, 1 - frame.top / on->height,
@@ -112,7 +112,7 @@ static double panel_height(const chart_panel *panel, size_t columns) {
 
 static void draw_panel(canvas *on, const chart_panel *panel, box area) {
     size_t width = (size_t)(area.right - area.left);
-    fputs("\nunset logscale\n", on->commands);
+    fputs("\nunset logscale\n", on->script);
     draw_text(on, area.left, area.top + (panel->note ? 12 : 24),
               shortened(panel->title, width / TITLE_CHARACTER_WIDTH), COLOUR_INK,
               "font subheading");
@@ -121,7 +121,7 @@ static void draw_panel(canvas *on, const chart_panel *panel, box area) {
                   COLOUR_NOTE, "font small");
     area.top += PANEL_HEADING;
     (panel->bars.count > 0 ? draw_bars : draw_series)(on, panel, area);
-    fputs("unset label; unset arrow; unset object\n", on->commands);
+    fputs("unset label; unset arrow; unset object\n", on->script);
 }
 
 static double draw_page(canvas *on, const chart *drawn) {
@@ -142,19 +142,11 @@ static double draw_page(canvas *on, const chart *drawn) {
 }
 
 void draw_chart(FILE *script, const chart *drawn) {
-    char *commands = NULL;
-    size_t length = 0;
-    canvas on = {.data = script,
-                 .commands = must(open_memstream(&commands, &length)),
-                 .height = draw_page(NULL, drawn)};
-    fprintf(script, "# Written by cyclebench. `gnuplot %s.gp` draws it again.\n", drawn->name);
-    fprintf(script, "name = '%s'; width = %d; height = %.0f\n\n%s\n", drawn->name, CHART_WIDTH,
+    canvas on = {.script = script, .height = draw_page(NULL, drawn)};
+    fprintf(script, "# Written by cyclebench. In this folder, `gnuplot %s.gp` draws it again.\n",
+            drawn->name);
+    fprintf(script, "name = '%s'; width = %d; height = %.0f\n\n%s", drawn->name, CHART_WIDTH,
             on.height, report_files_named("style.gp")->bytes);
     draw_page(&on, drawn);
-    fclose(on.commands);
-    fprintf(script,
-            "\ndo for [format in 'svg png'] {\neval terminal(format)\n"
-            "set output name.'.'.format\nset multiplot\n%sunset multiplot\nunset output\n}\n",
-            commands);
-    free(commands);
+    fputs("\nunset multiplot\nunset output\n", script);
 }

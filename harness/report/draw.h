@@ -12,10 +12,9 @@
 enum { CHART_WIDTH = 960, LINE_HEIGHT = 17, CHARACTER_WIDTH = 7 };
 
 typedef struct canvas {
-    FILE *data;     /* data blocks, which gnuplot must read before the loop over formats */
-    FILE *commands; /* the body of that loop */
+    FILE *script;
     double height;
-    size_t blocks;
+    size_t blocks; /* of data, so far */
 } canvas;
 
 typedef struct box {

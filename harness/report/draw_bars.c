@@ -39,13 +39,13 @@ static void draw_bar(canvas *on, const chart_bar *bar, double row) {
         if (!(bar->ends[part] > start))
             continue;
         fprintf(
-            on->commands,
+            on->script,
             "set object rect from %.9g, %g to %.9g, %g front fc rgb '#%06x' fs solid noborder\n",
             start, row - 0.36, bar->ends[part], row + 0.36, colours[part]);
         start = bar->ends[part];
     }
     if (bar->low < bar->high)
-        fprintf(on->commands, "set arrow from %.9g, %g to %.9g, %g front %s fixed lc rgb '#%06x'\n",
+        fprintf(on->script, "set arrow from %.9g, %g to %.9g, %g front %s fixed lc rgb '#%06x'\n",
                 bar->low, row, fmin(bar->high, bar_end(bar)), row,
                 bar->high > bar_end(bar) ? "head size screen 0.006,30"
                                          : "heads size screen 0.003,90",
@@ -67,7 +67,7 @@ void draw_bars(canvas *on, const chart_panel *panel, box area) {
                       spare_share(panel, extent.most, width));
     draw_frame(on, frame);
     draw_axis(on, 'x', &x, frame);
-    fprintf(on->commands, "set yrange [%zu:0]; unset ytics\n", panel->bars.count);
+    fprintf(on->script, "set yrange [%zu:0]; unset ytics\n", panel->bars.count);
     FOR_EACH (bar, panel->bars) {
         double row = (double)(bar - panel->bars.items) + 0.5, y = frame.top + row * ROW_HEIGHT;
         draw_bar(on, bar, row);
@@ -76,5 +76,5 @@ void draw_bars(canvas *on, const chart_panel *panel, box area) {
         draw_text(on, frame.left + axis_position(&x, bar_end(bar)) * width + TEXT_GAP, y, bar->text,
                   COLOUR_INK, "font small");
     }
-    fputs("plot -1 lw 0\n", on->commands);
+    fputs("plot -1 lw 0\n", on->script);
 }

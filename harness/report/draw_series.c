@@ -65,16 +65,16 @@ static void fit_axes(plot *in, box area) {
 /* Writes the line's data, and adds its part to the plot command. */
 static void add_line(plot *in, const chart_series *series, char **command) {
     size_t block = ++in->on->blocks;
-    fprintf(in->on->data, "$line%zu << END\n", block);
+    fprintf(in->on->script, "$line%zu << END\n", block);
     FOR_EACH (point, series->points) {
         if (series->line == LINE_LEVEL)
-            fprintf(in->on->data, "%.6g %.6g\n%.6g %.6g\n", in->x.low, point->y, in->x.high,
+            fprintf(in->on->script, "%.6g %.6g\n%.6g %.6g\n", in->x.low, point->y, in->x.high,
                     point->y);
         else if (is_known(point))
-            fprintf(in->on->data, "%.6g %.6g\n", fmax(point->x, in->x.low),
+            fprintf(in->on->script, "%.6g %.6g\n", fmax(point->x, in->x.low),
                     fmax(point->y, in->y.low));
     }
-    fputs("END\n", in->on->data);
+    fputs("END\n", in->on->script);
     bool dense = (double)series->points.count > in->frame.right - in->frame.left;
     text_append(command, ", $line%zu with %s lw %g lc rgb '#%06x'", block,
                 series->line == LINE_STEPS   ? "steps"
@@ -86,7 +86,7 @@ static void add_line(plot *in, const chart_series *series, char **command) {
 static void draw_point(plot *in, const chart_point *point, uint32_t colour) {
     pixel at = pixel_of(in, point);
     if (point->low < point->high)
-        fprintf(in->on->commands, "set arrow from %.6g, %.6g to %.6g, %.6g nohead lc rgb '#%06x'\n",
+        fprintf(in->on->script, "set arrow from %.6g, %.6g to %.6g, %.6g nohead lc rgb '#%06x'\n",
                 fmax(point->x, in->x.low), fmax(point->low, in->y.low), fmax(point->x, in->x.low),
                 fmin(point->high, in->y.high), pale(colour));
     if (point->marker == MARKER_HOLLOW)
@@ -185,6 +185,6 @@ void draw_series(canvas *on, const chart_panel *panel, box area) {
     }
     draw_labels(&in, true);
     draw_labels(&in, false);
-    fprintf(on->commands, "%s\n", command);
+    fprintf(on->script, "%s\n", command);
     free(command);
 }

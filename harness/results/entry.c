@@ -45,7 +45,7 @@ char *entry_policy(const json_t *entry) {
         {"collect_every", "every ", " jobs", format_count_option},
         {"collect_roots", "at ", " roots", format_count_option},
         {"collect_growth", "at +", "", format_size_option},
-        {"request_jobs", "", " jobs/request", format_count_option},
+        {"request_jobs", "", "-job requests", format_count_option},
         {"slice", "slice ", "", format_count_option},
     };
     char *policy = text_printf("%s", strcmp(entry_text(entry, "gc"), "off") == 0 ? "gc off" : "");

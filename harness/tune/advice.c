@@ -139,7 +139,7 @@ static void note_growth(json_t *notes, const tuning *state) {
                  "collector frees it: drop the references, or recycle the worker before then.",
                  format_bytes(known->growth).text, format_count(limit_at_job(state)).text);
     else if (known->growth == 0)
-        add_note(notes, "Reachable growth: none; %s stays reachable.",
+        add_note(notes, "Reachable growth: none. Reachable bytes stay at %s.",
                  format_bytes(known->live).text);
     else
         add_note(notes, "Reachable growth: unknown, as too few jobs finished.");

@@ -64,17 +64,19 @@ static bool is_clear_gain(const choice *challenger, const choice *standard) {
            gained.median * WORTHWHILE_SPEED_UP < usual.median;
 }
 
-/* How many times over its worst limit a choice is. One that died is ranked after all that did
- * not, by how far it got. */
+/* How many times over its worst limit a choice is. After those come the choices that do not
+ * bound garbage, and then those that died, by how far they got. */
 static double overshoot(const tuning *state, const choice *one) {
-    const double died = 1e9;
+    const double unbounded = 1e6, died = 1e9;
     assessment found = choice_assess(state, one);
     if (found == FITS || found >= UNCONFIRMED)
         return INFINITY;
     if (!trial_is_ok(&one->trial))
         return died + 1 / ((double)one->trial.found->jobs_done + 1);
+    if (found == UNBOUNDED)
+        return unbounded + choice_peak(state, one) / state->usable;
     return fmax(choice_peak(state, one) / state->usable,
-                state->max_pause > 0 ? choice_pause(one) / state->max_pause : 0);
+                state->max_pause > 0 ? fmin(choice_pause(one) / state->max_pause, unbounded) : 0);
 }
 
 static choice *find_nearest_miss(tuning *state) {

@@ -10,6 +10,8 @@
 /* Extra collector time, as a share of a ladder's best wall time, that puts a rung past the best. */
 #define CLEARLY_DEARER 0.15
 #define PAUSE_STILL_FALLING 0.8
+#define LEAP_MARGIN 0.8
+#define LONGEST_LEAP (1.0 / 64)
 
 enum { MOST_RUNGS = 12, FINALIST_REPEATS = 3, FINALIST_TURNS = 10 };
 enum { SMALLEST_GROWTH = 16 << 10, IDLE_GROWTH = 16 << 20, FIRST_VERSION_WITH_STATUS = 70300 };
@@ -98,6 +100,19 @@ static bool leads_on(const tuning *state, ladder *steps, const choice *rung) {
     return found != FITS || !is_past_the_best(&steps->best, rung);
 }
 
+/* A rung that misses by far shows how far down to go: its pause is too long by so much, or a full
+ * buffer lost all but so much of its garbage. */
+static double share_that_may_fit(const tuning *state, const choice *rung) {
+    assessment found = choice_assess(state, rung);
+    double share = 1;
+    if (found == OVER_PAUSE)
+        share = state->max_pause / choice_pause(rung);
+    if (found == UNBOUNDED)
+        share = 1 - rung->trial.found->figures[LEAKED_BYTES] /
+                        (state->survey.heap_per_job * (double)state->base.jobs);
+    return fmax(share * LEAP_MARGIN, LONGEST_LEAP);
+}
+
 /* Much slower than a default that fits is of no use. */
 static void try_choice(const tuning *state, choice *one, const choice *standard, const char *step) {
     double patience = choice_assess(state, standard) == FITS ? 0 : state->budget / 15;
@@ -117,7 +132,8 @@ static void climb_down(tuning *state, ladder *ladders, size_t count) {
             settings.policy = rung_of(steps);
             choice *one = tuning_add(state, settings);
             try_choice(state, one, state->standard, "trying rules");
-            double next = steps->amount / (rung < 2 ? 2 : 4);
+            double next =
+                steps->amount * fmin(rung < 2 ? 0.5 : 0.25, share_that_may_fit(state, one));
             if (steps->kind != BY_GROWTH && steps->amount >= 2) /* the last rung is 1 */
                 next = fmax(next, 1);
             steps->amount = leads_on(state, steps, one) ? next : 0;
@@ -140,13 +156,20 @@ static void try_rules(tuning *state) {
         climb_down(state, &with_gc_on, 1);
 }
 
-/* Whether the script failed or quit in a job beyond those asked for. */
-static bool ran_out_of_jobs(const tuning *state) {
+/* Whether, in a job beyond those asked for, the script failed or quit, or its reachable growth
+ * left no choice within the memory limit. */
+static bool ran_too_long(tuning *state) {
+    if (state->base.jobs <= state->survey.affordable || tuning_stopped(state))
+        return false;
+    if (state->survey.growth > 0 && choice_assess(state, state->standard) == OVER_MEMORY &&
+        state->standard->trial.found->jobs_done >= state->survey.affordable &&
+        !tuning_best_rule(state))
+        return true;
     for (size_t i = 0; i < state->count; i++) {
         const measurement *found = state->choices[i].trial.found;
         if (found && found->jobs_done >= state->survey.affordable &&
             (found->exited || found->outcome >= OUTCOME_CRASHED))
-            return state->base.jobs > state->survey.affordable;
+            return true;
     }
     return false;
 }
@@ -187,7 +210,7 @@ static void try_sizes(tuning *state, const uint64_t *sizes) {
 void tuning_search_buffers(tuning *state) {
     if (!state->model || tuning_stopped(state))
         return;
-    state->model_standard = state->standard;
+    state->model_standard = &state->choices[0]; /* the default, as the search measured it */
     if (!state->base.strategy) {
         state->model_standard = tuning_add(state, tuning_model_cell(state));
         tuning_measure(state, state->model_standard, "running the model",
@@ -209,7 +232,7 @@ void tuning_search_rules(tuning *state) {
     if (tuning_stopped(state))
         return;
     try_rules(state);
-    if (ran_out_of_jobs(state)) {
+    if (ran_too_long(state)) {
         tuning_forget_choices(state);
         state->base.jobs = state->survey.affordable;
         try_rules(state);

@@ -67,6 +67,16 @@ test_nothing_fits() {
     holds '.verdict == "infeasible" and (.summary | contains("leaks"))'
 }
 
+test_a_rule_must_not_overflow_a_fixed_buffer() {
+    php_file roots.php 'function job($n) {
+        if ($n == 9) { exit; } // which keeps the runs short
+        for ($i = 0; $i < 5000; $i++) { $a = new stdClass; $a->a = $a; }
+    }'
+    tune -w roots.php -n 9 -s php70 --memory-limit 64M
+    holds '.results | any(.assessment == "unbounded" and .leaked_bytes > 0) and all(.collect_roots == null)'
+    holds '.best_rule.leaked_bytes == 0 and .recommended.leaked_bytes == 0'
+}
+
 test_the_printed_snippet_works_on_real_php() {
     tune -w "$examples/worker.php" --php php -n 300 --memory-limit 8M
     holds '.verdict == "change" and .recommended.strategy == "real" and .default.status == "out-of-memory"'

@@ -1,0 +1,136 @@
+/* What paced promises about when it works and how much, in counts and bytes. */
+#include "scripted.h"
+
+#define KIB UINT64_C(1024)
+#define MIB (KIB * KIB)
+
+/* A hub of 30,000 members, which dies in job 0. Every job makes cycles that die young. */
+#define DEAD_HUB                                                                                   \
+    "<?php class Part { public $owner; public $parts; } $hub = new Part;"                          \
+    "for ($i = 0; $i < 30000; $i++) { $p = new Part; $p->owner = $hub; $hub->parts[] = $p; }"      \
+    "unset($p); function job($n) { global $hub; $hub = null;"                                      \
+    "  for ($i = 0; $i < 100; $i++) { $young = new Part; $young->owner = $young; } }"
+
+#define FAT_CYCLES(members)                                                                        \
+    "<?php class Fat { public $self; public $data; " members " } $recent = [];"                    \
+    "function job($n) { global $recent; $fat = new Fat; $fat->self = $fat;"                        \
+    "  $fat->data = str_repeat('x', 100000); $recent[$n % 16] = $fat; }"
+
+typedef struct pauses {
+    uint64_t count;
+    uint64_t freed; /* in the current one */
+    uint64_t most_freed;
+    bool is_open;
+} pauses;
+
+static void began(void *context) {
+    pauses *seen = context;
+    *seen = (pauses){seen->count + 1, 0, seen->most_freed, true};
+}
+
+static void ended(void *context) { ((pauses *)context)->is_open = false; }
+
+static void heard(void *context, const cb_event *event) {
+    pauses *seen = context;
+    if (seen->is_open && event->kind == CB_EVENT_FREED && ++seen->freed > seen->most_freed) {
+        seen->most_freed = seen->freed;
+    }
+}
+
+static cb_config watched_by(pauses *seen) {
+    return (cb_config){.listener = {began, ended, heard, seen}};
+}
+
+static void a_dead_graph_goes_in_slices_though_the_heap_does_not_grow(void **state) {
+    (void)state;
+    pauses seen = {0};
+    scripted run = scripted_open("paced", watched_by(&seen), DEAD_HUB);
+    assert_int_equal(scripted_jobs(&run, 1), CB_OK);
+    assert_true(scripted_garbage(&run) > 2 * MIB);
+    assert_int_equal(scripted_jobs(&run, 2500), CB_OK);
+    assert_in_range(scripted_garbage(&run), 0, 200 * KIB);
+    assert_in_range(seen.most_freed, 1, 2048);
+    scripted_close(&run);
+}
+
+static void two_runs_pause_alike(void **state) {
+    (void)state;
+    pauses seen[2] = {{0}, {0}};
+    cb_status status[2];
+    for (size_t i = 0; i < 2; i++) {
+        scripted run = scripted_open("paced", watched_by(&seen[i]), DEAD_HUB);
+        assert_int_equal(scripted_jobs(&run, 300), CB_OK);
+        status[i] = scripted_status(&run);
+        scripted_close(&run);
+    }
+    assert_true(seen[0].count > 50);
+    assert_int_equal(seen[0].count, seen[1].count);
+    assert_int_equal(status[0].collected, status[1].collected);
+    assert_int_equal(status[0].bytes, status[1].bytes);
+    assert_int_equal(status[0].collector_bytes, status[1].collector_bytes);
+}
+
+static void few_roots_that_hold_much_are_collected_by_their_bytes(void **state) {
+    (void)state;
+    scripted run = scripted_open("paced", (cb_config){0}, FAT_CYCLES(""));
+    assert_int_equal(scripted_jobs(&run, 300), CB_OK);
+    assert_in_range(scripted_status(&run).peak_bytes, 1600 * KIB, 3 * MIB);
+    scripted_close(&run);
+}
+
+/*
+ * 17 cycles are live at the peak, and the limit has room for 18. No destructor can run in the
+ * middle of an operation, so garbage with destructors needs room for one large allocation more.
+ */
+static void it_finishes_at_the_limit_instead_of_failing(void **state) {
+    (void)state;
+    const char *const texts[] = {FAT_CYCLES(""), FAT_CYCLES("function __destruct() {}")};
+    for (size_t i = 0; i < 2; i++) {
+        cb_config config = {.memory_limit = (1850 + 100 * i) * KIB};
+        scripted run = scripted_open("paced", config, texts[i]);
+        assert_int_equal(scripted_jobs(&run, 300), CB_OK);
+        scripted_close(&run);
+        run = scripted_open("php85", config, texts[i]);
+        assert_int_equal(scripted_jobs(&run, 300), CB_OUT_OF_MEMORY);
+        scripted_close(&run);
+    }
+}
+
+static void switched_off_it_never_pauses_and_loses_nothing(void **state) {
+    (void)state;
+    pauses seen = {0};
+    cb_config config = watched_by(&seen);
+    config.gc_off = true;
+    scripted run = scripted_open("paced", config, DEAD_HUB);
+    assert_int_equal(scripted_jobs(&run, 100), CB_OK);
+    assert_int_equal(seen.count, 0);
+    assert_int_equal(scripted_collect(&run), 30002 + 100 * 100);
+    assert_int_equal(scripted_garbage(&run), 0);
+    scripted_close(&run);
+}
+
+/* The chain dies in one cascade, at a different point of an old trial in each job. */
+static void a_chain_that_dies_on_trial_leaves_few_husks(void **state) {
+    (void)state;
+    scripted run = scripted_open("paced", (cb_config){0},
+                                 "<?php class Cell { public $next; public $a; public $b; }"
+                                 "function job($n) { $head = null;"
+                                 "  for ($i = 0; $i < 8000 + 500 * $n; $i++) {"
+                                 "    $cell = new Cell; $cell->next = $head; $head = $cell; } }");
+    assert_int_equal(scripted_jobs(&run, 30), CB_OK);
+    assert_int_equal(scripted_garbage(&run), 0);
+    assert_in_range(scripted_status(&run).collector_bytes, 1, 600 * KIB);
+    scripted_close(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_dead_graph_goes_in_slices_though_the_heap_does_not_grow),
+        cmocka_unit_test(two_runs_pause_alike),
+        cmocka_unit_test(few_roots_that_hold_much_are_collected_by_their_bytes),
+        cmocka_unit_test(it_finishes_at_the_limit_instead_of_failing),
+        cmocka_unit_test(switched_off_it_never_pauses_and_loses_nothing),
+        cmocka_unit_test(a_chain_that_dies_on_trial_leaves_few_husks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -37,6 +37,9 @@ static void read_options(stress_options *chosen, int argc, char **argv) {
          cli_count, &plan->root_buffer, 1, CB_MAX_ROOT_BUFFER},
         {"slice", 0, "N", "edges in an incremental collector's slice (default: by episode)",
          cli_count, &plan->slice, 1, UINT32_MAX},
+        {"allocator", 0, "both|checking|pooled",
+         "what the heaps allocate from (default both, by episode)", cli_choice, &plan->allocators,
+         .least = 0},
         {"fail-alloc", 0, NULL, "fail each allocation of each episode in turn", cli_flag,
          &plan->fail_alloc, .least = 0},
         {"output", 'o', "FILE", "also write the first failure's PHP script here", cli_text,
@@ -52,8 +55,11 @@ static void read_options(stress_options *chosen, int argc, char **argv) {
                              options, 0},
               argc, argv);
     if (chosen->shapes && (plan->fail_alloc || plan->operations || plan->root_buffer ||
-                           plan->slice || chosen->output)) {
+                           plan->slice || plan->allocators || chosen->output)) {
         cli_fail("--shapes makes no random operations; it takes only --strategy and --size");
+    }
+    if (plan->fail_alloc && plan->allocators == STRESS_POOLED) {
+        cli_fail("--fail-alloc needs the checking allocator");
     }
     if (chosen->size && !chosen->shapes) {
         cli_fail("--size is the size of the shapes; add --shapes, or use --ops");
@@ -88,16 +94,48 @@ static void print_script(const stress_case *trace, const char **output) {
     free(script);
 }
 
-static void report_failure(stress_options *chosen, stress_record *record) {
-    const stress_plan *plan = &chosen->plan;
-    const stress_setup *setup = &record->trace.setup;
-    printf("\n%s fails at seed %" PRIu64 ": %s: %s\n", plan->strategy->name, setup->seed,
-           stress_check_name(record->finding.check), record->finding.message);
-    printf("  replay: cyclebench stress -s %s --seed %" PRIu64 " --ops 1%s", plan->strategy->name,
-           setup->seed, plan->fail_alloc ? " --fail-alloc" : "");
-    print_setting("root-buffer", plan->root_buffer);
-    print_setting("slice", plan->slice);
+static bool fails(const stress_plan *plan) {
+    stress_record *record = stress_share(sizeof *record);
+    free(stress_explore(plan, record));
+    bool failed = record->finding.check != STRESS_PASSED;
+    stress_unshare(record, sizeof *record);
+    return failed;
+}
+
+/*
+ * The failing episode alone, if that fails too. What a freed block of the pool holds depends on
+ * addresses, which differ in each process, so the checking allocator is preferred.
+ */
+static stress_plan plan_replay(const stress_plan *plan, stress_setup *setup) {
+    stress_plan alone = *plan;
+    alone.seed = setup->seed;
+    alone.operations = 1;
+    stress_plan checked = alone;
+    checked.allocators = STRESS_CHECKING;
+    if (setup->pooled && fails(&checked)) {
+        setup->pooled = false;
+        return checked;
+    }
+    return fails(&alone) ? alone : *plan;
+}
+
+static void print_replay(stress_plan plan) {
+    static const char *const allocators[] = {[STRESS_BOTH] = "",
+                                             [STRESS_CHECKING] = " --allocator checking",
+                                             [STRESS_POOLED] = " --allocator pooled"};
+    printf("  replay: cyclebench stress -s %s --seed %" PRIu64 " --ops %" PRIu64 "%s%s",
+           plan.strategy->name, plan.seed, plan.operations, plan.fail_alloc ? " --fail-alloc" : "",
+           allocators[plan.allocators]);
+    print_setting("root-buffer", plan.root_buffer);
+    print_setting("slice", plan.slice);
     printf("\n");
+}
+
+static void report_failure(stress_options *chosen, stress_record *record) {
+    stress_setup *setup = &record->trace.setup;
+    printf("\n%s fails at seed %" PRIu64 ": %s: %s\n", setup->strategy->name, setup->seed,
+           stress_check_name(record->finding.check), record->finding.message);
+    print_replay(plan_replay(&chosen->plan, setup));
     fflush(stdout);
     if (stress_shrink(record)) {
         printf("  shrunk: %s: %s", stress_check_name(record->finding.check),

@@ -75,11 +75,12 @@ static cb_value introduce(stress_action *action, uint32_t position, cb_value val
 
 /*
  * From PHP 7 a temporary is dropped without becoming a root. If a run has found it live in the
- * meantime, a cycle that it alone held is lost. This is called with the view from before the drop.
+ * meantime, a cycle that it alone held is lost; so is one that array_pop() moved into it. This is
+ * called with the view from before the drop.
  */
 static void excuse(const stress_action *action, const cb_view *held) {
     const stress_performer *performer = action->performer;
-    if (performer->runs == action->runs_before ||
+    if ((performer->runs == action->runs_before && action->statement->kind != STRESS_POP) ||
         !performer->heap->strategy->traits.leaks_temporary_cycles) {
         return;
     }

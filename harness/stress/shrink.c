@@ -206,6 +206,10 @@ static bool simplify_setup(shrinker *work) {
         propose(work)->setup.memory_limit = 0;
         helped |= still_fails(work);
     }
+    if (best->strategy->traits.incremental && best->slice != 1) {
+        propose(work)->setup.slice = best->slice > 1 ? best->slice / 2 : 1;
+        helped |= still_fails(work);
+    }
     if (best->root_buffer != CB_DEFAULT_ROOT_BUFFER) {
         helped |= set_root_buffer(work, CB_DEFAULT_ROOT_BUFFER) ||
                   (best->root_buffer > 1 &&

@@ -101,6 +101,9 @@ static stress_setup setup_for(const stress_plan *plan, uint64_t seed) {
     if (plan->slice && plan->strategy->traits.incremental) {
         setup.slice = (uint32_t)plan->slice;
     }
+    if (plan->allocators != STRESS_BOTH) {
+        setup.pooled = plan->allocators == STRESS_POOLED;
+    }
     if (plan->fail_alloc) {
         setup.pooled = false;
         setup.length = setup.length < FAIL_ALLOC_LENGTH ? setup.length : FAIL_ALLOC_LENGTH;

@@ -7,6 +7,8 @@
 
 #include "harness/stress/episode.h"
 
+typedef enum stress_allocators { STRESS_BOTH, STRESS_CHECKING, STRESS_POOLED } stress_allocators;
+
 /* What the user has asked for. A root buffer or slice of 0 is chosen by each episode. */
 typedef struct stress_plan {
     const cb_strategy *strategy;
@@ -14,6 +16,7 @@ typedef struct stress_plan {
     uint64_t operations;
     uint64_t root_buffer;
     uint64_t slice;
+    uint64_t allocators; /* a stress_allocators */
     bool fail_alloc;
 } stress_plan;
 

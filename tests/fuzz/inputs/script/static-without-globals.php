@@ -1,0 +1,2 @@
+<?php
+class G { static $x; }

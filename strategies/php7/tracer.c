@@ -2,16 +2,35 @@
 #include "core/trail.h"
 #include "php7/operations.h"
 
-CB_INLINE void each_child(cb_trail *trail, cb_block *block, cb_child_visitor *visit) {
+CB_INLINE void visit_slots(cb_trail *trail, const cb_slot *first, const cb_slot *end, size_t stride,
+                           cb_child_visitor *visit) {
     uint32_t traced = p7_heap_of(trail->core)->traced;
-    p7_edges edges = p7_edges_of(block);
-    for (const cb_slot *slot = edges.first; slot != edges.end; slot += edges.stride) {
+    for (const cb_slot *slot = first; slot != end; slot += stride) {
         if (slot->type & traced) {
             visit(trail, slot->block);
         }
     }
-    if (edges.table) {
-        visit(trail, &edges.table->head);
+}
+
+/* The edges of p7_edges_of(), with a loop for each kind, so that each is predicted on its own. */
+CB_INLINE void each_child(cb_trail *trail, cb_block *block, cb_child_visitor *visit) {
+    uint32_t kind = block->info & (CB_KIND_MASK | CB_HUSK);
+    if (kind == CB_BLOCK_OBJECT) {
+        p7_object *object = (p7_object *)block;
+        visit_slots(trail, object->slots, object->slots + object->slot_count, 1, visit);
+        if (CB_UNLIKELY(object->table)) {
+            visit(trail, &object->table->head);
+        }
+    } else if (kind == CB_BLOCK_REFERENCE) {
+        const cb_slot *value = &((p7_reference *)block)->value;
+        visit_slots(trail, value, value + 1, 1, visit);
+    } else if (kind == CB_BLOCK_ARRAY || kind == CB_BLOCK_TABLE) {
+        const p7_array *array = (p7_array *)block;
+        if (array->shift == 0 && array->data) {
+            visit_slots(trail, array->data, array->data + array->used, 1, visit);
+        } else if (array->data) {
+            visit_slots(trail, array->data, array->data + 2 * (size_t)array->used, 2, visit);
+        }
     }
 }
 

@@ -12,7 +12,7 @@
 #   --output FOLDER    gets SECTION.json, SECTION.md and the plots (default build/hyperfine)
 #   --repeat N         timed runs of each command (default 5)
 #   --jobs N           jobs for every workload, instead of its own number
-#   --workloads A,B    for the first two sections (default ring,syntax-tree)
+#   --workloads A,B    for the first two sections (default ring,daemon)
 #   --php PATH         PHP 8.2 (default php)
 #
 # It times $CYCLEBENCH, or else builds build/cyclebench.
@@ -73,7 +73,7 @@ add_twins() {
 }
 
 known_sections=(strategies root-buffer twins)
-option[workloads]=ring,syntax-tree
+option[workloads]=ring,daemon
 read_arguments "$@"
 IFS=, read -ra workloads <<<"${option[workloads]}"
 

@@ -24,7 +24,8 @@ void draw_text(canvas *on, double x, double y, const char *text, uint32_t colour
 
 void draw_marker(canvas *on, double x, double y, chart_marker marker, double size,
                  uint32_t colour) {
-    fprintf(on->script, "set label '' at %s front point pt %d ps %g lw 1.4 lc rgb '#%06x'\n",
+    fprintf(on->script,
+            "set label '' at %s front point pt %d ps %g * marker lw 1.4 lc rgb '#%06x'\n",
             screen(on, x, y), (int)marker, size, colour);
 }
 

@@ -5,7 +5,13 @@
 
 #include <math.h>
 
-enum { Y_AXIS_WIDTH = 36, X_AXIS_HEIGHT = 52, X_TICK_SPACING = 40, Y_TICK_SPACING = 27 };
+enum {
+    Y_AXIS_WIDTH = 36,
+    X_AXIS_HEIGHT = 52,
+    X_TICK_SPACING = 40,
+    WIDE_TICK_SPACING = 54,
+    Y_TICK_SPACING = 27
+};
 enum {
     POINT_RADIUS = 4,
     RING_RADIUS = 10,
@@ -60,6 +66,8 @@ static void fit_axes(plot *in, box area) {
     in->frame.left += Y_AXIS_WIDTH + widest;
     double width = in->frame.right - in->frame.left;
     in->x = axis_fit(&in->panel->x, x, (size_t)fmin(width / X_TICK_SPACING, 11), 0.05);
+    if (in->x.logarithmic && in->panel->x.unit != UNIT_COUNT) /* each tick has its unit */
+        in->x = axis_fit(&in->panel->x, x, (size_t)(width / WIDE_TICK_SPACING), 0.05);
 }
 
 /* Writes the line's data, and adds its part to the plot command. */

@@ -12,9 +12,11 @@ heading = "sans-serif,18"
 set encoding utf8
 if (picture eq "svg") {
     set terminal svg size width, height dynamic noenhanced font body background "white"
+    marker = 0.8
 } else {
     set terminal pngcairo size width * 3 / 2, height * 3 / 2 noenhanced font body \
         background "white" fontscale 1.125 linewidth 1.5 pointscale 1.5
+    marker = 1.1
 }
 set output name . "." . picture
 

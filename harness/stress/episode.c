@@ -55,6 +55,8 @@ static void hear(void *context, const cb_event *event) {
         note_freed(episode, event->node);
     } else if (event->kind == CB_EVENT_ROOT_LOST) {
         note_lost_root(episode, event->node);
+    } else if (event->kind == CB_EVENT_RUN_BEGAN) {
+        episode->performer.runs++; /* one inside another makes no pause of its own */
     } else if (event->kind == CB_EVENT_BUFFERED && !episode->paused) {
         episode->runs_at_rooting = episode->performer.runs;
     }

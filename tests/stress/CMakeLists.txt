@@ -13,6 +13,8 @@ else()
   stress_test(fail-alloc --fail-alloc --ops 200k)
 endif()
 stress_test(smallest-steps --root-buffer 1 --slice 1 --seed 2 --ops 50k)
+# A run inside another run's destructor, while only a loop holds a cycle: 7.0 may leak that.
+stress_test(nested-run -s php70 --seed 98563193530180 --ops 1)
 
 cyclebench_unit_test(stress-oracle SOURCES oracle.c LIBRARIES cyclebench_harness)
 add_test(NAME stress-calls COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/calls.sh $<TARGET_FILE:cyclebench>)

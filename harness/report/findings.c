@@ -151,8 +151,8 @@ static void tell_leaks(text_list *said, cell_list finished) {
             format_bytes(leak_of(leaking.most)).text);
     if (growing.most)
         SAY(said,
-            "Reachable data grows by up to %s a job. The program still holds it, so no collector "
-            "can help.",
+            "Reachable data was still growing when the run ended, by up to %s a job. No collector "
+            "can free what the program holds.",
             format_bytes(growth_of(growing.most)).text);
 }
 

@@ -19,13 +19,17 @@ static double column_value(const json_t *entry, const char *series, const char *
 }
 
 const char *failure_note(cell_list cells) {
-    text_list failures = {0};
-    FOR_EACH (cell, cells)
-        if (!entry_is_ok((*cell)->entry))
-            LIST_ADD(failures, pooled_printf("%s: %s", (*cell)->label, cell_failure(*cell)));
-    if (failures.count > 1)
-        return pooled_printf("%zu cells did not finish: see the table", failures.count);
-    return failures.count > 0 ? failures.items[0] : NULL;
+    text_list names = {0};
+    const char *cause = NULL;
+    FOR_EACH (cell, cells) {
+        if (!entry_is_ok((*cell)->entry)) {
+            LIST_ADD(names, (*cell)->label);
+            cause = cell_failure(*cell);
+        }
+    }
+    if (names.count > 1)
+        return pooled_printf("%zu failed: %s", names.count, listed(names));
+    return cause ? pooled_printf("%s: %s", listed(names), cause) : NULL;
 }
 
 static void add_setting(text_list *settings, const char *setting) {

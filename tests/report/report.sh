@@ -17,7 +17,8 @@ everything() {
     page everything
     plots out heap leaks pauses throughput time-memory
     equal "$(tail -n 1 stdout)" out/index.html
-    shows out/heap.svg 'heap (MiB)' 'time (jobs done)' '1 GiB' workload-11 'real 8.2.37'
+    shows out/heap.svg 'heap (MiB)' 'time (jobs done)' '1 GiB' workload-11 'real 8.2.37' \
+        'php53: out of memory at job 744'
     shows out/pauses.svg 'share of pauses (%)' '10 ms' 'no pause: php52'
     shows out/throughput.svg 'jobs per second' 2,500 'out of memory at job 744' timeout crashed error
     shows out/leaks.svg '4.00 MiB leaked' 'no leak' 'not measured'
@@ -64,7 +65,7 @@ findings() {
     has out/index.html 'to 4.00 MiB under php85'
     has out/index.html 'php52 leaks 1.00 MiB'
     has out/index.html 'among those that do not leak: the intervals of php53 and php70 overlap'
-    has out/index.html 'Reachable data grows by up to 2.00 KiB a job'
+    has out/index.html 'still growing when the run ended, by up to 2.00 KiB a job'
     has out/index.html 'One measurement cannot rank speeds'
     equal "$(grep -c 'is fastest' out/index.html)" 2
 }

@@ -178,7 +178,9 @@ cb_value p5_op_pop(cb_heap *heap, cb_value temp, const cb_place *place, bool shi
         if (shift) {
             p5_renumber(table);
         }
-        result = p5_deliver(core, temp, p5_by_value(core, removed), P5_HELD);
+        if (temp.kind != CB_KIND_NONE) {
+            result = p5_deliver(core, temp, p5_by_value(core, removed), P5_HELD);
+        }
         p5_drop(core, removed);
     }
     p5_settle(core);

@@ -147,8 +147,9 @@ cb_value p7_op_pop(cb_heap *heap, cb_value temp, const cb_place *place, bool shi
         return cb_null();
     }
     cb_slot removed = shift ? remove_first(core, array) : remove_last(core, array);
-    cb_slot value = p7_copy(core, p7_inner(&removed));
-    if (!shift && p7_rules_of(core)->pops_quietly) {
+    bool is_used = temp.kind != CB_KIND_NONE;
+    cb_slot value = is_used ? p7_copy(core, p7_inner(&removed)) : p7_slot(CB_NULL, NULL);
+    if (is_used && !shift && p7_rules_of(core)->pops_quietly) {
         p7_drop_quietly(core, removed);
     } else {
         p7_drop(core, removed);

@@ -94,7 +94,8 @@ typedef struct cb_operations {
     cb_value (*new_resource)(cb_heap *heap, cb_value temp);
     cb_value (*clone)(cb_heap *heap, cb_value temp, cb_value object); /* object not consumed */
 
-    /* Changes in place. The place must hold a string for one, and an array for the other. */
+    /* Changes in place. The place must hold a string for one, and an array for the other.
+     * A `temp` of NONE discards what is popped. */
     void (*extend_string)(cb_heap *heap, const cb_place *place, const char *bytes, size_t length);
     cb_value (*pop)(cb_heap *heap, cb_value temp, const cb_place *place, bool shift);
 

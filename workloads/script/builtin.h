@@ -14,6 +14,7 @@ typedef struct sc_arguments {
     const cb_value *values;
     uint32_t count;
     cb_value result; /* an empty temporary */
+    bool discards_result;
 } sc_arguments;
 
 /* Returns an immediate, or `result`. */

@@ -116,10 +116,11 @@ static void check_builtin_arguments(sc_compiler *compiler, const sc_builtin *bui
 }
 
 cb_value sc_compile_builtin(sc_compiler *compiler, const sc_builtin *builtin, sc_node *node,
-                            uint32_t result) {
+                            uint32_t result, bool is_used) {
     check_builtin_arguments(compiler, builtin, node);
     sc_call *call = sc_new_call(compiler, sc_count_nodes(node->second));
     call->builtin = builtin;
+    call->discards_result = !is_used;
     uint32_t reach = effects_reach(node->second);
     uint32_t i = 0;
     for (sc_node *argument = node->second; argument; argument = argument->next, i++)
@@ -136,7 +137,7 @@ static cb_value compile_named_call(sc_compiler *compiler, sc_node *node, uint32_
                                    bool is_used) {
     const sc_builtin *builtin = sc_builtin_named(node->text.bytes);
     if (builtin)
-        return sc_compile_builtin(compiler, builtin, node, result);
+        return sc_compile_builtin(compiler, builtin, node, result, is_used);
     const sc_function *function = sc_find_item(&compiler->unit->named_functions, node->text);
     if (!function)
         SC_REFUSE(compiler, node, "the function %s() is not supported or not declared",

@@ -99,7 +99,7 @@ sc_call *sc_new_call(sc_compiler *compiler, uint32_t count);
 cb_value sc_compile_call(sc_compiler *compiler, sc_node *node, uint32_t result, bool is_used);
 cb_value sc_compile_clone(sc_compiler *compiler, sc_node *node, uint32_t result);
 cb_value sc_compile_builtin(sc_compiler *compiler, const sc_builtin *builtin, sc_node *node,
-                            uint32_t result);
+                            uint32_t result, bool is_used);
 
 /* expressions.c */
 cb_value sc_compile_value(sc_compiler *compiler, sc_node *node, uint32_t result);

@@ -166,7 +166,8 @@ static cb_value compile_any(sc_compiler *compiler, sc_node *node, uint32_t resul
     case SC_NODE_VARIABLE:
         return sc_variable(compiler, node);
     case SC_NODE_CONSTANT:
-        return sc_compile_builtin(compiler, sc_version_constant(node->text.bytes), node, result);
+        return sc_compile_builtin(compiler, sc_version_constant(node->text.bytes), node, result,
+                                  true);
     case SC_NODE_TEMPLATE:
         return compile_template(compiler, node, result);
     case SC_NODE_ARRAY:

@@ -118,8 +118,8 @@ cb_value sc_array_push(sc_machine *machine, const sc_arguments *arguments) {
 
 static cb_value take_end(sc_machine *machine, const sc_arguments *arguments, bool shift) {
     sc_array_argument(machine, arguments, 0);
-    return machine->ops->pop(machine->heap, arguments->result, CB_WHOLE(arguments->values[0]),
-                             shift);
+    cb_value result = arguments->discards_result ? cb_none() : arguments->result;
+    return machine->ops->pop(machine->heap, result, CB_WHOLE(arguments->values[0]), shift);
 }
 
 cb_value sc_array_pop(sc_machine *machine, const sc_arguments *arguments) {

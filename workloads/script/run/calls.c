@@ -183,8 +183,9 @@ cb_value sc_call_builtin(sc_machine *machine, const sc_instruction *at) {
     for (uint32_t i = 0; i < call->count; i++)
         if (is_variable(values[i])) /* warns now if it is undefined */
             values[i] = machine->ops->scalar(machine->heap, values[i]);
-    cb_value result = call->builtin->body(
-        machine, &(sc_arguments){call->builtin, values, call->count, cb_temp(at->result)});
+    cb_value result =
+        call->builtin->body(machine, &(sc_arguments){call->builtin, values, call->count,
+                                                     cb_temp(at->result), call->discards_result});
     for (uint32_t i = 0; i < call->count; i++) {
         cb_value value = values[i];
         /* PHP 5 holds a variable on its argument stack, and so roots it afterwards. */

@@ -75,12 +75,11 @@ static cb_value introduce(stress_action *action, uint32_t position, cb_value val
 
 /*
  * From PHP 7 a temporary is dropped without becoming a root. If a run has found it live in the
- * meantime, a cycle that it alone held is lost; so is one that array_pop() moved into it. This is
- * called with the view from before the drop.
+ * meantime, a cycle that it alone held is lost. `held` is the view from before the drop.
  */
 static void excuse(const stress_action *action, const cb_view *held) {
     const stress_performer *performer = action->performer;
-    if ((performer->runs == action->runs_before && action->statement->kind != STRESS_POP) ||
+    if (performer->runs == action->runs_before ||
         !performer->heap->strategy->traits.leaks_temporary_cycles) {
         return;
     }
@@ -226,9 +225,14 @@ static cb_value make_clone(stress_action *action) {
     return copy;
 }
 
+/* For the two operations that discard an unused result themselves. */
+static cb_value result_temp(const stress_action *action) {
+    return action->statement->discards ? cb_none() : cb_temp(SHADOW_RESULT);
+}
+
 static cb_value take_element(stress_action *action) {
     open_place subject;
-    cb_value taken = DO(pop, cb_temp(SHADOW_RESULT),
+    cb_value taken = DO(pop, result_temp(action),
                         open_path(action, &subject, &action->statement->subject, SOURCE_KEY_TEMPS),
                         action->statement->kind == STRESS_SHIFT);
     close_path(action, &subject);
@@ -304,7 +308,7 @@ void stress_perform_leave(stress_action *action) {
     const stress_statement *statement = action->statement;
     cb_value result = statement->returns ? evaluate(action, SHADOW_RESULT) : cb_none();
     cb_view returned = view_of(action, result);
-    cb_value value = DO(leave, statement->discards ? cb_none() : cb_temp(SHADOW_RESULT), result);
+    cb_value value = DO(leave, result_temp(action), result);
     action->performer->depth--;
     if (statement->discards) {
         excuse(action, &returned);

@@ -2,10 +2,16 @@
 #include "core/frames.h"
 #include "php7/operations.h"
 
+/* A dying or swept container has no members any more, though garbage may still point to it. */
+static bool is_husk(const cb_block *block) { return block->info & CB_HUSK; }
+
 static void view_object(const p7_object *object, cb_view *view) {
     view->container = cb_node_of(object);
     view->integer = object->handle;
     view->class_id = object->class->id;
+    if (is_husk(&object->head)) {
+        return;
+    }
     view->length = object->table ? object->table->count : 0;
     for (uint32_t i = 0; i < object->class->spec.property_count; i++) {
         view->length += object->slots[i].type != CB_UNDEFINED;
@@ -33,7 +39,7 @@ void p7_view_of(const cb_slot *slot, cb_view *view) {
         view->length = slot->string->length;
     } else if (slot->type == P7_ARRAY) {
         view->container = cb_node_of(slot->array);
-        view->length = slot->array->count;
+        view->length = is_husk(slot->block) ? 0 : slot->array->count;
     } else if (view->type == CB_OBJECT) {
         view_object(slot->object, view);
     } else if (view->type == CB_RESOURCE) {
@@ -53,6 +59,9 @@ void p7_op_peek(cb_heap *heap, const cb_place *place, cb_view *view) {
 bool p7_op_child(cb_heap *heap, const cb_view *parent, cb_cursor *cursor, cb_view *key,
                  cb_view *value) {
     const p7_array *table = (const p7_array *)cb_block_of(parent->container);
+    if (!table || is_husk(&table->head)) {
+        return false;
+    }
     size_t declared = 0;
     if (parent->type == CB_OBJECT) {
         const p7_object *object = (const p7_object *)cb_block_of(parent->container);
@@ -94,13 +103,11 @@ void p7_op_describe(cb_heap *heap, cb_node node, cb_node_info *info) {
     cb_slot slot = p7_slot(types[cb_kind_of(block)], block);
     cb_describe_header(core, block, info);
     info->bytes = p7_block_size(core, block);
-    if (block->info & CB_HUSK) {
-        info->value = (cb_view){.type = slot.type == P7_REFERENCE ? CB_NULL : p7_type_of(&slot),
-                                .class_id = slot.type == P7_OBJECT ? slot.object->class->id : 0,
-                                .integer = slot.type == P7_OBJECT ? slot.object->handle : 0};
+    bool is_empty_reference = is_husk(block) && slot.type == P7_REFERENCE;
+    p7_view_of(is_empty_reference ? &(cb_slot){.type = CB_NULL} : &slot, &info->value);
+    if (is_husk(block)) {
         return;
     }
-    p7_view_of(&slot, &info->value);
     if (slot.type == P7_ARRAY) {
         info->bytes += storage_bytes(core, slot.array);
     } else if (slot.type == P7_OBJECT && slot.object->table) {

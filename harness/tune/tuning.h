@@ -15,9 +15,9 @@ enum { CONFIRMING_COLLECTIONS = 3, MOST_CHOICES = 128 };
 /* The shares of the budget by which each step ends. */
 #define RULES_END 0.38
 #define FINALISTS_END 0.45
-#define CONFIRMATION_END 0.78
-#define BUFFERS_END 0.92
-#define MODEL_END 0.95
+#define CONFIRMATION_END 0.75
+#define BUFFERS_END 0.87
+#define MODEL_END 0.92
 
 /* A smaller gain is not worth a change, however sure it is. */
 #define WORTHWHILE_SPEED_UP 1.05

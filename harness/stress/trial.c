@@ -34,6 +34,20 @@ void stress_allow_seconds(double seconds) {
     setitimer(ITIMER_PROF, &timer, NULL);
 }
 
+/* In the child of a replay, its finding. */
+static stress_finding *replayed_finding;
+
+#ifdef CB_SANITIZE
+/* AddressSanitizer calls this before its report, which takes long enough to pass for a hang. */
+void __asan_on_error(void);
+void __asan_on_error(void) {
+    stress_allow_seconds(0);
+    if (replayed_finding) {
+        stress_fail(replayed_finding, STRESS_CRASHED, "AddressSanitizer found an invalid access");
+    }
+}
+#endif
+
 typedef struct errand {
     void (*body)(void *context);
     void *context;
@@ -129,6 +143,7 @@ char *stress_explore(const stress_plan *plan, stress_record *record) {
 static void replay(void *context) {
     const assignment *work = context;
     stress_episode *episode = stress_episode_create(work->record);
+    replayed_finding = &work->record->finding;
     run_episode(episode, work->script->setup, work->script,
                 work->script->setup.failing_allocation > 0);
     free(episode);

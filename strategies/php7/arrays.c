@@ -28,6 +28,12 @@ p7_array *p7_new_table(cb_core *core, uint32_t reserved) {
     return table;
 }
 
+CB_INLINE void hold_key(cb_core *core, p7_string *key) {
+    if (key && cb_kind_of(&key->head) == CB_BLOCK_STRING) {
+        cb_hold(core, &key->head);
+    }
+}
+
 CB_INLINE uint32_t *chain_of(const p7_array *array, uint64_t hash) {
     return (uint32_t *)p7_bucket_at(array, array->capacity) + (hash & (array->capacity - 1));
 }
@@ -136,9 +142,7 @@ static cb_slot *add_to_hash(cb_core *core, p7_array *array, cb_key key) {
         }
     }
     p7_string *string = p7_string_of_key(key);
-    if (string && cb_kind_of(&string->head) == CB_BLOCK_STRING) {
-        cb_hold(core, &string->head);
-    }
+    hold_key(core, string);
     p7_bucket *bucket = p7_bucket_at(array, array->used);
     *bucket = (p7_bucket){{.type = CB_NULL}, key.hash, string};
     link_bucket(array, array->used++);
@@ -186,10 +190,29 @@ cb_slot *p7_add(cb_core *core, p7_array *array, cb_key key) {
     return element;
 }
 
+/* The first element of a small array, under a string key. */
+CB_INLINE cb_slot *add_first_name(cb_core *core, p7_array *array, p7_string *name, uint64_t hash) {
+    p7_bucket *buckets = cb_allocate(core, p7_storage_size(core, true, CB_FIRST_CAPACITY));
+    uint32_t *chains = (uint32_t *)(buckets + CB_FIRST_CAPACITY);
+    for (size_t i = 0; i < CB_FIRST_CAPACITY; i++) {
+        chains[i] = i == hash % CB_FIRST_CAPACITY ? 0 : END_OF_CHAIN;
+    }
+    *buckets = (p7_bucket){{.type = CB_NULL, .extra = END_OF_CHAIN}, hash, name};
+    hold_key(core, name);
+    array->data = &buckets->value;
+    array->used = array->count = 1;
+    array->shift = 1;
+    array->is_hash = true;
+    return &buckets->value;
+}
+
 /* Flattened, so that the key stays in registers. */
 __attribute__((flatten)) cb_slot *p7_write_named(cb_core *core, cb_slot *slot, p7_string *name) {
     p7_array *array = p7_writable(core, slot);
     cb_key key = p7_key_of_string(name);
+    if (!array->data && array->capacity == CB_FIRST_CAPACITY) {
+        return add_first_name(core, array, name, key.hash);
+    }
     cb_slot *found = p7_find(array, key);
     return found ? found : p7_add(core, array, key);
 }
@@ -271,9 +294,7 @@ static void copy_hash(cb_core *core, p7_array *copy, const p7_array *source) {
         *to = *from;
         if (from->value.type != CB_UNDEFINED) {
             p7_put(&to->value, p7_copy_member(core, &from->value, source));
-            if (from->key && cb_kind_of(&from->key->head) == CB_BLOCK_STRING) {
-                cb_hold(core, &from->key->head);
-            }
+            hold_key(core, from->key);
         }
     }
 }

@@ -77,6 +77,12 @@ typedef struct p7_cache_entry {
     uint32_t slot;
 } p7_cache_entry;
 
+/* Where the class that a literal last named a property of declares it. */
+typedef struct p7_site {
+    const cb_class *class;
+    size_t slot;
+} p7_site;
+
 #define P7_NO_SLOT UINT32_MAX
 #define P7_SHORT_STRING_SIZE 32
 
@@ -88,6 +94,7 @@ typedef struct p7_heap {
     size_t first_storage_size[2]; /* of a list and of a hash */
     p7_array empty;               /* the immutable [] */
     p7_string **interned;         /* for each literal that is a string */
+    p7_site *sites;               /* for each literal */
     char *short_strings;          /* one for each byte, then the empty string */
 } p7_heap;
 

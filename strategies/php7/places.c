@@ -23,7 +23,8 @@ cb_key p7_key_slow(cb_core *core, const cb_step *step, cb_reading reading) {
     return scalar.bytes ? p7_key_of_string(p7_short_string(core, -1)) : scalar;
 }
 
-uint32_t p7_declared_slow(cb_core *core, cb_class *class, const cb_step *step, cb_reading reading) {
+static uint32_t search_class(cb_core *core, const cb_class *class, const cb_step *step,
+                             cb_reading reading) {
     cb_key key = p7_key_slow(core, step, reading);
     uint32_t slot = P7_NO_SLOT;
     for (uint32_t i = 0; i < class->spec.property_count && slot == P7_NO_SLOT; i++) {
@@ -33,11 +34,23 @@ uint32_t p7_declared_slow(cb_core *core, cb_class *class, const cb_step *step, c
             slot = i;
         }
     }
-    if (step->key.kind == CB_KIND_LITERAL) {
-        class->cache[step->key.index & class->cache_mask] =
-            (p7_cache_entry){(uint32_t)step->key.index, slot};
-    }
     return slot;
+}
+
+/* A name that several classes use, or none declares, is cached in each class. */
+uint32_t p7_declared_slow(cb_core *core, cb_class *class, const cb_step *step, cb_reading reading) {
+    if (step->key.kind != CB_KIND_LITERAL) {
+        return search_class(core, class, step, reading);
+    }
+    p7_cache_entry *entry = &class->cache[step->key.index & class->cache_mask];
+    if (entry->literal != step->key.index) {
+        *entry =
+            (p7_cache_entry){(uint32_t)step->key.index, search_class(core, class, step, reading)};
+    }
+    if (entry->slot != P7_NO_SLOT) {
+        p7_heap_of(core)->sites[step->key.index] = (p7_site){class, entry->slot};
+    }
+    return entry->slot;
 }
 
 static bool has_properties(const cb_slot *container, const cb_step *step) {

@@ -21,15 +21,17 @@ CB_INLINE cb_key p7_key(cb_core *core, const cb_step *step, cb_reading reading) 
                : p7_key_slow(core, step, reading);
 }
 
-/* The declared property that a step names, or NULL. Literal names are cached in the class. */
+/* The declared property that a step names, or NULL. */
 CB_INLINE cb_slot *p7_declared(cb_core *core, p7_object *object, const cb_step *step,
                                cb_reading reading) {
-    cb_class *class = object->class;
-    p7_cache_entry entry = class->cache[step->key.index & class->cache_mask];
-    if (CB_UNLIKELY(step->key.kind != CB_KIND_LITERAL || entry.literal != step->key.index)) {
-        entry.slot = p7_declared_slow(core, class, step, reading);
+    if (CB_LIKELY(step->key.kind == CB_KIND_LITERAL)) {
+        const p7_site *site = &p7_heap_of(core)->sites[step->key.index];
+        if (CB_LIKELY(site->class == object->class)) {
+            return &object->slots[site->slot];
+        }
     }
-    return entry.slot == P7_NO_SLOT ? NULL : &object->slots[entry.slot];
+    uint32_t slot = p7_declared_slow(core, object->class, step, reading);
+    return slot == P7_NO_SLOT ? NULL : &object->slots[slot];
 }
 
 /* The slot at a place, or NULL if it is missing. A byte of a string is left in `scratch`. */

@@ -67,6 +67,7 @@ void p7_prepare(cb_core *core) {
     heap->short_strings = cb_side_allocate(core, (size_t)(UINT8_MAX + 2) * P7_SHORT_STRING_SIZE);
     core->handles.stride = sizeof(void *);
     core->handles.round = round_size;
+    heap->sites = cb_side_zeroed(core, core->program->literal_count * sizeof(p7_site));
     intern_strings(core);
     for (size_t i = 0; i < (size_t)core->program->class_count + 2; i++) {
         lay_out_class(core, &core->classes[i]);

@@ -40,10 +40,12 @@ cb_slot p7_share(cb_core *core, cb_slot *slot) {
     if (slot->type != P7_REFERENCE) {
         p7_reference *reference =
             cb_new_block(core, p7_rules_of(core)->reference_size, CB_BLOCK_REFERENCE);
-        reference->value = slot->type == CB_UNDEFINED ? p7_slot(CB_NULL, NULL) : *slot;
+        cb_slot value = p7_move(slot);
+        value.type = value.type == CB_UNDEFINED ? CB_NULL : value.type;
+        p7_put(&reference->value, value);
         p7_put(slot, p7_slot(P7_REFERENCE, reference));
-        if (reference->value.type & P7_LINKS) {
-            cb_disturb(core, reference->value.block);
+        if (value.type & P7_LINKS) {
+            cb_disturb(core, value.block);
         }
     }
     return p7_copy(core, slot);

@@ -3,7 +3,7 @@
 
 #include "workloads/script/script.h"
 
-enum { STEP_LIMIT = 300, MEMORY_LIMIT = 1 << 18, ROOT_BUFFER = 3 };
+enum { STEP_LIMIT = 300, MEMORY_LIMIT = 1 << 18, ROOT_BUFFER = 3, STACK_SLOTS = 2048 };
 
 static void run_request(cb_heap *heap, void *context) {
     cb_workload *script = context;
@@ -17,7 +17,9 @@ static void run_request(cb_heap *heap, void *context) {
 
 static void run_on(cb_workload *script, const char *strategy) {
     const cb_config config = {.root_buffer = ROOT_BUFFER, .memory_limit = MEMORY_LIMIT};
-    cb_heap *heap = cb_heap_create(cb_strategy_named(strategy), script->program, &config);
+    cb_program program = *script->program;
+    program.stack_slots = STACK_SLOTS; /* a sanitizer is slow to allocate the full stack */
+    cb_heap *heap = cb_heap_create(cb_strategy_named(strategy), &program, &config);
     if (heap) {
         cb_guard(heap, run_request, script);
         cb_heap_destroy(heap);

@@ -80,7 +80,7 @@ static void pack(buffer *self, size_t kept) {
     cb_block **items = self->slots.items;
     size_t end = FIRST_SLOT + kept;
     size_t hole = FIRST_SLOT;
-    for (size_t high = self->slots.count; high-- > end;) {
+    for (size_t high = self->slots.count; kept && high-- > end;) {
         if (cb_is_entry(items[high])) {
             while (cb_is_entry(items[hole])) {
                 hole++;

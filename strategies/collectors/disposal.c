@@ -85,13 +85,7 @@ void cb_free_members(cb_core *core, cb_span members, bool deaf) {
         }
     }
     core->deaf = was_deaf;
-    for (size_t i = members.from; i < members.to; i++) {
-        cb_block *member = members.list->items[i];
-        if (cb_is_member(member)) {
-            model->free_husk(core, member);
-            members.list->items[i] = NULL;
-        }
-    }
+    model->free_husks(core, members);
 }
 
 bool cb_release_newcomer(cb_core *core, cb_block *newcomer) {

@@ -11,12 +11,6 @@
 
 #define CB_BUFFERED_BITS (CB_TRACKED | CB_QUIET | (uint32_t)CB_PURPLE << CB_STATE_SHIFT)
 
-CB_INLINE bool cb_is_entry(const cb_block *entry) { return entry && !((uintptr_t)entry & 1); }
-
-CB_INLINE bool cb_is_member(const cb_block *entry) {
-    return cb_is_entry(entry) && (entry->info & CB_PINNED);
-}
-
 /* Marks and scans. The white roots are then to be enlisted, and the others acquitted. */
 void cb_try_roots(cb_core *core, cb_span roots);
 

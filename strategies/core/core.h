@@ -157,8 +157,8 @@ CB_INLINE void cb_free(cb_core *core, void *block, size_t size) {
 
 /* Events and pauses. */
 
-void cb_tell(cb_core *core, cb_event event);
-void cb_tell_of(cb_core *core, cb_event_kind kind, const void *block, uint64_t amount);
+CB_COLD void cb_tell(cb_core *core, cb_event event);
+CB_COLD void cb_tell_of(cb_core *core, cb_event_kind kind, const void *block, uint64_t amount);
 void cb_begin_pause(cb_core *core);
 void cb_end_pause(cb_core *core);
 
@@ -203,6 +203,17 @@ CB_INLINE void cb_bury(cb_core *core, cb_block *block, size_t size) {
     core->memory.bytes -= size;
     if (!(block->info & CB_PINNED)) {
         cb_recycle(core, block, size);
+    }
+}
+
+CB_INLINE void cb_free_husks(cb_core *core, cb_span members,
+                             size_t (*size_of)(const cb_core *core, const cb_block *block)) {
+    cb_block **end = members.list->items + members.to;
+    for (cb_block **entry = members.list->items + members.from; entry < end; entry++) {
+        if (cb_is_member(*entry)) {
+            cb_recycle(core, *entry, size_of(core, *entry));
+            *entry = NULL;
+        }
     }
 }
 

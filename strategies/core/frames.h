@@ -7,7 +7,7 @@
 void cb_frames_create(cb_core *core);
 /* Empties every slot, with no release, and leaves only the top level's frame. */
 void cb_frames_reset(cb_core *core);
-void cb_frames_extend(cb_core *core, size_t slots);
+CB_COLD void cb_frames_extend(cb_core *core, size_t slots);
 
 CB_INLINE void cb_use_frame(cb_core *core, cb_frame *frame) {
     core->frame = frame;

@@ -13,7 +13,7 @@ typedef union cb_handle_entry {
 } cb_handle_entry;
 
 void cb_handles_create(cb_core *core);
-void cb_handles_grow(cb_core *core);
+CB_COLD void cb_handles_grow(cb_core *core);
 
 CB_INLINE cb_handle_entry *cb_handle_at(const cb_handles *handles, uint32_t handle) {
     return (cb_handle_entry *)(handles->entries + handle * handles->stride);

@@ -203,13 +203,9 @@ int cb_read_missing(cb_core *core, const cb_view *container, cb_step_kind step, 
     return CB_NO_VALUE;
 }
 
-size_t cb_repeated_length(cb_core *core, size_t length, size_t times) {
-    size_t total = 0;
-    if (__builtin_mul_overflow(length, times, &total) || total > CB_LARGEST_BLOCK) {
-        cb_raise(&core->heap, CB_OUT_OF_MEMORY, "Out of memory (a string of %zu times %zu bytes)",
-                 times, length);
-    }
-    return total;
+void cb_refuse_length(cb_core *core, size_t length, size_t times) {
+    cb_raise(&core->heap, CB_OUT_OF_MEMORY, "Out of memory (a string of %zu times %zu bytes)",
+             times, length);
 }
 
 void cb_fill_string(char *target, size_t total, const char *bytes, size_t length) {

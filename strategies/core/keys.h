@@ -80,13 +80,21 @@ void cb_check_vacant(cb_core *core, const cb_view *container, cb_step_kind step,
 void cb_check_unsettable(cb_core *core, const cb_view *container, cb_step_kind step);
 
 void cb_check_iterable(cb_core *core, cb_type type);
-void cb_warn_undefined_variable(cb_core *core, cb_value variable);
+CB_COLD void cb_warn_undefined_variable(cb_core *core, cb_value variable);
 _Noreturn void cb_refuse_append(cb_core *core);
+_Noreturn void cb_refuse_length(cb_core *core, size_t length, size_t times);
 _Noreturn void cb_refuse_clone(cb_core *core);
 _Noreturn void cb_refuse_type(cb_core *core, const char *wanted, cb_type given);
 
 /* `length * times`; raises if that cannot be a block. */
-size_t cb_repeated_length(cb_core *core, size_t length, size_t times);
+CB_INLINE size_t cb_repeated_length(cb_core *core, size_t length, size_t times) {
+    size_t total = 0;
+    if (__builtin_mul_overflow(length, times, &total) || total > CB_LARGEST_BLOCK) {
+        cb_refuse_length(core, length, times);
+    }
+    return total;
+}
+
 /* Fills `total` bytes with copies of `bytes`, and ends them with a NUL. */
 void cb_fill_string(char *target, size_t total, const char *bytes, size_t length);
 

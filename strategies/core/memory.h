@@ -55,7 +55,7 @@ void cb_memory_drop_request(cb_core *core);
 void cb_memory_drop_all(cb_core *core);
 
 /* Sizes are multiples of CB_GRAIN, already rounded by the value model. See also core.h. */
-void *cb_allocate_slow(cb_core *core, size_t size);
+CB_COLD void *cb_allocate_slow(cb_core *core, size_t size);
 void cb_recycle_slow(cb_core *core, void *block, size_t size);
 /* Charges only the difference, as PHP's peak does. */
 void *cb_reallocate(cb_core *core, void *block, size_t old_size, size_t new_size);

@@ -18,6 +18,14 @@ typedef struct cb_span {
     size_t to;
 } cb_span;
 
+/* An entry of a span may be a hole, which is NULL or odd. A member is garbage of the current run.
+ */
+CB_INLINE bool cb_is_entry(const cb_block *entry) { return entry && !((uintptr_t)entry & 1); }
+
+CB_INLINE bool cb_is_member(const cb_block *entry) {
+    return cb_is_entry(entry) && (entry->info & CB_PINNED);
+}
+
 /* Trial deletion over one model's layout; trial_phases.h documents and implements each. */
 typedef struct cb_tracer {
     void (*mark)(cb_core *core, cb_span roots);
@@ -38,7 +46,7 @@ typedef struct cb_model {
     /* Releases what the block holds, and frees it or leaves a husk. Its count must be 0, unless
      * it is pinned and every holder is about to go the same way. */
     void (*destroy)(cb_core *core, cb_block *block);
-    void (*free_husk)(cb_core *core, cb_block *husk);
+    void (*free_husks)(cb_core *core, cb_span members); /* and makes their entries NULL */
     /* The arrays and objects that temporaries hold. NULL in a model that roots them anyway. */
     void (*each_temporary)(cb_core *core, void (*visit)(cb_core *core, cb_block *block));
 } cb_model;

@@ -15,6 +15,7 @@ void pc_bag_grow(cb_core *core, pc_bag *bag) {
 void pc_bag_trim(cb_core *core, pc_bag *bag) {
     while (bag->capacity >= bag->count + (size_t)2 * BAG_CHUNK) {
         bag->capacity -= BAG_CHUNK;
+        bag->recent_end = 0;
         cb_collector_free(core, bag->chunks[bag->capacity / BAG_CHUNK]);
     }
 }

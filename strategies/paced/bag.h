@@ -20,9 +20,11 @@ typedef struct pc_bag {
     size_t holes;   /* the first one's position plus 1, or 0 */
     size_t directory_size;
     size_t lap;
+    cb_block **recent; /* the chunk that a set last used */
+    size_t recent_end; /* the position after it, or 0 */
 } pc_bag;
 
-void pc_bag_grow(cb_core *core, pc_bag *bag);
+CB_COLD void pc_bag_grow(cb_core *core, pc_bag *bag);
 /* Frees all but one of the chunks that hold nothing. */
 void pc_bag_trim(cb_core *core, pc_bag *bag);
 
@@ -43,6 +45,16 @@ static inline const cb_block *pc_bag_entry(const void *bag, size_t position) {
     return *pc_bag_at(bag, position);
 }
 
+/* As pc_bag_at(), with one load fewer before the address is known. */
+CB_INLINE cb_block **pc_bag_near(pc_bag *bag, size_t position) {
+    size_t end = (position | (BAG_CHUNK - 1)) + 1;
+    if (CB_UNLIKELY(end != bag->recent_end)) {
+        bag->recent = bag->chunks[position / BAG_CHUNK];
+        bag->recent_end = end;
+    }
+    return &bag->recent[position % BAG_CHUNK];
+}
+
 CB_INLINE bool pc_is_hole(const cb_block *entry) { return cb_node_of(entry).id & 1; }
 
 CB_INLINE bool pc_bag_is_full(const pc_bag *bag) {
@@ -52,7 +64,7 @@ CB_INLINE bool pc_bag_is_full(const pc_bag *bag) {
 /* Adds a member to a set that is not full, and returns its position. */
 CB_INLINE size_t pc_bag_insert(pc_bag *bag, cb_block *block) {
     size_t position = bag->holes ? bag->holes - 1 : bag->count++;
-    cb_block **entry = pc_bag_at(bag, position);
+    cb_block **entry = pc_bag_near(bag, position);
     if (bag->holes) {
         bag->holes = cb_node_of(*entry).id >> 1;
     }
@@ -63,7 +75,7 @@ CB_INLINE size_t pc_bag_insert(pc_bag *bag, cb_block *block) {
 
 CB_INLINE void pc_bag_remove(pc_bag *bag, const cb_block *block) {
     size_t position = cb_find_position(bag, bag->count, &bag->lap, block, pc_bag_entry);
-    *pc_bag_at(bag, position) = cb_block_of((cb_node){bag->holes << 1 | 1});
+    *pc_bag_near(bag, position) = cb_block_of((cb_node){bag->holes << 1 | 1});
     bag->holes = position + 1;
     bag->members--;
 }

@@ -102,9 +102,9 @@ CB_INLINE size_t p5_bucket_size(size_t name_length) { return P5_CHARGED(72 + nam
 CB_INLINE size_t p5_chains_size(size_t capacity) { return P5_CHARGED(capacity * sizeof(void *)); }
 CB_INLINE size_t p5_string_size(size_t length) { return P5_CHARGED(length + 1); }
 
-CB_INLINE size_t p5_block_size(cb_core *core, const cb_block *block) {
+CB_INLINE size_t p5_block_size(const cb_core *core, const cb_block *block) {
     if (cb_kind_of(block) == CB_BLOCK_CELL) {
-        return p5_heap_of(core)->cell_size;
+        return ((const p5_heap *)core)->cell_size;
     }
     return cb_kind_of(block) == CB_BLOCK_OBJECT ? ((const p5_object *)block)->class->size
                                                 : P5_RESOURCE_SIZE;

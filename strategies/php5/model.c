@@ -1,8 +1,8 @@
 /* The PHP 5 value model as the core and the collectors see it. */
 #include "php5/operations.h"
 
-static void free_husk(cb_core *core, cb_block *husk) {
-    cb_recycle(core, husk, p5_block_size(core, husk));
+static void free_husks(cb_core *core, cb_span members) {
+    cb_free_husks(core, members, p5_block_size);
 }
 
 static const cb_operations operations = CB_VTABLE(p5_op_);
@@ -13,4 +13,4 @@ const cb_model p5_model = {.heap_size = sizeof(p5_heap),
                            .prepare = p5_prepare,
                            .destruct = p5_destruct,
                            .destroy = p5_destroy,
-                           .free_husk = free_husk};
+                           .free_husks = free_husks};

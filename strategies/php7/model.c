@@ -1,8 +1,8 @@
 /* The PHP 7 value model as the core and the collectors see it. */
 #include "php7/operations.h"
 
-static void free_husk(cb_core *core, cb_block *husk) {
-    cb_recycle(core, husk, p7_block_size(core, husk));
+static void free_husks(cb_core *core, cb_span members) {
+    cb_free_husks(core, members, p7_block_size);
 }
 
 static void each_temporary(cb_core *core, void (*visit)(cb_core *core, cb_block *block)) {
@@ -23,5 +23,5 @@ const cb_model p7_model = {.heap_size = sizeof(p7_heap),
                            .prepare = p7_prepare,
                            .destruct = p7_destruct,
                            .destroy = p7_destroy,
-                           .free_husk = free_husk,
+                           .free_husks = free_husks,
                            .each_temporary = each_temporary};

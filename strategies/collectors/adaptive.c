@@ -233,7 +233,7 @@ static void adapt(cb_core *core, uint64_t count) {
     }
 }
 
-static __attribute__((noinline)) void suspect_when_full(cb_core *core, cb_block *block) {
+static CB_APART void suspect_when_full(cb_core *core, cb_block *block) {
     if (core->gc_enabled && !buffer_of(core)->running) {
         block->count++;
         adapt(core, run(core, block));

@@ -163,7 +163,7 @@ static void lose(cb_core *core, cb_block *block) {
     cb_trace(core, CB_EVENT_ROOT_LOST, block, 0);
 }
 
-static __attribute__((noinline)) void suspect_when_full(cb_core *core, cb_block *block) {
+static CB_APART void suspect_when_full(cb_core *core, cb_block *block) {
     if (!core->gc_enabled) {
         lose(core, block);
         return;

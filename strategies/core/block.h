@@ -11,6 +11,7 @@
 
 #define CB_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define CB_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define CB_APART __attribute__((noinline)) /* a slow path, kept out of its fast caller */
 #define CB_COLD __attribute__((cold))
 #define CB_INLINE static inline __attribute__((always_inline))
 

@@ -12,6 +12,13 @@ void pc_bag_grow(cb_core *core, pc_bag *bag) {
     bag->capacity += BAG_CHUNK;
 }
 
+void pc_bag_approach(cb_core *core, pc_bag *bag) {
+    if (pc_bag_vacancy(bag) == bag->capacity) {
+        pc_bag_grow(core, bag);
+    }
+    pc_bag_near(bag, pc_bag_vacancy(bag));
+}
+
 void pc_bag_trim(cb_core *core, pc_bag *bag) {
     while (bag->capacity >= bag->count + (size_t)2 * BAG_CHUNK) {
         bag->capacity -= BAG_CHUNK;

@@ -25,6 +25,8 @@ typedef struct pc_bag {
 } pc_bag;
 
 CB_COLD void pc_bag_grow(cb_core *core, pc_bag *bag);
+/* Makes the vacancy of a set near, growing the set if it is full. */
+void pc_bag_approach(cb_core *core, pc_bag *bag);
 /* Frees all but one of the chunks that hold nothing. */
 void pc_bag_trim(cb_core *core, pc_bag *bag);
 
@@ -45,28 +47,34 @@ static inline const cb_block *pc_bag_entry(const void *bag, size_t position) {
     return *pc_bag_at(bag, position);
 }
 
+CB_INLINE bool pc_bag_is_near(const pc_bag *bag, size_t position) {
+    return (position | (BAG_CHUNK - 1)) + 1 == bag->recent_end;
+}
+
 /* As pc_bag_at(), with one load fewer before the address is known. */
 CB_INLINE cb_block **pc_bag_near(pc_bag *bag, size_t position) {
-    size_t end = (position | (BAG_CHUNK - 1)) + 1;
-    if (CB_UNLIKELY(end != bag->recent_end)) {
+    if (CB_UNLIKELY(!pc_bag_is_near(bag, position))) {
         bag->recent = bag->chunks[position / BAG_CHUNK];
-        bag->recent_end = end;
+        bag->recent_end = (position | (BAG_CHUNK - 1)) + 1;
     }
     return &bag->recent[position % BAG_CHUNK];
 }
 
-CB_INLINE bool pc_is_hole(const cb_block *entry) { return cb_node_of(entry).id & 1; }
-
-CB_INLINE bool pc_bag_is_full(const pc_bag *bag) {
-    return !bag->holes && bag->count == bag->capacity;
+/* Where a set's next member goes. */
+CB_INLINE size_t pc_bag_vacancy(const pc_bag *bag) {
+    return bag->holes ? bag->holes - 1 : bag->count;
 }
 
-/* Adds a member to a set that is not full, and returns its position. */
+CB_INLINE bool pc_is_hole(const cb_block *entry) { return cb_node_of(entry).id & 1; }
+
+/* Adds a member to a set whose vacancy is near, and returns its position. */
 CB_INLINE size_t pc_bag_insert(pc_bag *bag, cb_block *block) {
-    size_t position = bag->holes ? bag->holes - 1 : bag->count++;
-    cb_block **entry = pc_bag_near(bag, position);
+    size_t position = pc_bag_vacancy(bag);
+    cb_block **entry = &bag->recent[position % BAG_CHUNK];
     if (bag->holes) {
         bag->holes = cb_node_of(*entry).id >> 1;
+    } else {
+        bag->count++;
     }
     *entry = block;
     bag->members++;

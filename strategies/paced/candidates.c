@@ -9,32 +9,35 @@ uint64_t pc_candidate_count(pc_state *self) {
     return self->late.members + self->fresh.members + self->ripe.members;
 }
 
-static __attribute__((noinline)) void tell_buffered(cb_core *core, cb_event_kind kind,
-                                                    const cb_block *block) {
+static CB_APART void tell_buffered(cb_core *core, cb_event_kind kind, const cb_block *block) {
     cb_tell_of(core, kind, block, pc_candidate_count(pc_state_of(core)));
 }
 
-CB_INLINE void nominate(cb_core *core, pc_state *self, cb_block *block) {
-    if (block->info & PC_OLD) {
-        pc_nominate_old(core, self, block);
-    } else if (self->tenuring) {
-        self->tenuring--;
-        pc_nominate_old(core, self, block);
-    } else {
-        pc_nominate(core, &self->fresh, self->fresh_bits, block);
-        if (self->fresh.members >= self->schedule.batch) {
-            core->pace_mark = 0;
-        }
+CB_INLINE void nominate_young(cb_core *core, pc_state *self, cb_block *block) {
+    pc_nominate(core, &self->fresh, self->fresh_bits, block);
+    if (self->fresh.members >= self->schedule.batch) {
+        core->pace_mark = 0;
     }
 }
 
-static __attribute__((noinline)) void suspect_slow(cb_core *core, cb_block *block) {
+CB_INLINE void nominate_old(cb_core *core, pc_state *self, cb_block *block) {
+    bool is_young = !(block->info & PC_OLD);
+    pc_nominate_old(core, self, block);
+    self->tenuring -= is_young;
+}
+
+static CB_APART void suspect_slow(cb_core *core, cb_block *block) {
     if (block->info & CB_PINNED) {
         block->info |= PC_AGAIN | CB_QUIET;
         pc_enliven(core, block);
         return;
     }
-    nominate(core, pc_state_of(core), block);
+    pc_state *self = pc_state_of(core);
+    if ((block->info & PC_OLD) || self->tenuring) {
+        nominate_old(core, self, block);
+    } else {
+        nominate_young(core, self, block);
+    }
     if (core->tracing) {
         tell_buffered(core, CB_EVENT_BUFFERED, block);
     }
@@ -43,13 +46,18 @@ static __attribute__((noinline)) void suspect_slow(cb_core *core, cb_block *bloc
 /* The usual case calls nothing, so it saves no registers. */
 void pc_suspect(cb_core *core, cb_block *block) {
     pc_state *self = pc_state_of(core);
-    bool is_old = (block->info & PC_OLD) || self->tenuring;
-    if (CB_UNLIKELY((block->info & CB_PINNED) || core->tracing ||
-                    (is_old ? pc_bag_is_full(&self->late) : pc_bag_is_full(&self->fresh)))) {
-        suspect_slow(core, block);
-    } else {
-        nominate(core, self, block);
+    if (CB_LIKELY(!(block->info & CB_PINNED) && !core->tracing)) {
+        if (!(block->info & PC_OLD) && !self->tenuring) {
+            if (CB_LIKELY(pc_has_room(&self->fresh))) {
+                nominate_young(core, self, block);
+                return;
+            }
+        } else if (CB_LIKELY(pc_has_room(&self->late))) {
+            nominate_old(core, self, block);
+            return;
+        }
     }
+    suspect_slow(core, block);
 }
 
 static void enliven_child(void *core, cb_block *child) {
@@ -62,7 +70,7 @@ static void enliven_child(void *core, cb_block *child) {
  * The first report comes before the block lets go of its children. The trial may go on
  * meanwhile, so they must not pass for dead. After the second, only a husk is left.
  */
-static __attribute__((noinline)) void died_on_trial(cb_core *core, cb_block *block) {
+static CB_APART void died_on_trial(cb_core *core, cb_block *block) {
     pc_state *self = pc_state_of(core);
     if ((block->info & (PC_CHECKED | CB_QUIET | PC_AGAIN)) == (PC_CHECKED | CB_QUIET)) {
         int64_t size = (int64_t)p7_block_size(core, block);

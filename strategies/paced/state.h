@@ -117,9 +117,11 @@ CB_INLINE void pc_restate(cb_block *block, uint32_t state) {
     block->info = (block->info & CB_IDENTITY_MASK) | state;
 }
 
+CB_INLINE bool pc_has_room(const pc_bag *bag) { return pc_bag_is_near(bag, pc_bag_vacancy(bag)); }
+
 CB_INLINE void pc_nominate(cb_core *core, pc_bag *bag, uint32_t bits, cb_block *block) {
-    if (CB_UNLIKELY(pc_bag_is_full(bag))) {
-        pc_bag_grow(core, bag);
+    if (CB_UNLIKELY(!pc_has_room(bag))) {
+        pc_bag_approach(core, bag);
     }
     pc_restate(block, CB_TRACKED | CB_QUIET | bits | cb_field_bits(pc_bag_insert(bag, block)));
 }

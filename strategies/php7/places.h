@@ -21,14 +21,21 @@ CB_INLINE cb_key p7_key(cb_core *core, const cb_step *step, cb_reading reading) 
                : p7_key_slow(core, step, reading);
 }
 
+/* The declared property that a step names, if that name was last used on the same class. */
+CB_INLINE cb_slot *p7_at_site(cb_core *core, p7_object *object, const cb_step *step) {
+    if (CB_UNLIKELY(step->key.kind != CB_KIND_LITERAL)) {
+        return NULL;
+    }
+    const p7_site *site = &p7_heap_of(core)->sites[step->key.index];
+    return CB_LIKELY(site->class == object->class) ? &object->slots[site->slot] : NULL;
+}
+
 /* The declared property that a step names, or NULL. */
 CB_INLINE cb_slot *p7_declared(cb_core *core, p7_object *object, const cb_step *step,
                                cb_reading reading) {
-    if (CB_LIKELY(step->key.kind == CB_KIND_LITERAL)) {
-        const p7_site *site = &p7_heap_of(core)->sites[step->key.index];
-        if (CB_LIKELY(site->class == object->class)) {
-            return &object->slots[site->slot];
-        }
+    cb_slot *cached = p7_at_site(core, object, step);
+    if (CB_LIKELY(cached)) {
+        return cached;
     }
     uint32_t slot = p7_declared_slow(core, object->class, step, reading);
     return slot == P7_NO_SLOT ? NULL : &object->slots[slot];

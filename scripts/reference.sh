@@ -3,7 +3,8 @@
 #
 #   scripts/reference.sh [FOLDER]
 #
-# FOLDER (default results/) is written only once all is measured. Keep the machine idle meanwhile.
+# FOLDER (default results/) is written only once all is measured. That takes about 20 minutes:
+# keep the machine idle meanwhile.
 set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
@@ -44,14 +45,14 @@ keep() {
 }
 
 measure ramp 'Counting alone, against cycle collection' \
-    -s php52,php53,php85,paced -w self-array --jobs 500
+    -s php52,php53,php85,paced -w self-array --jobs 500 --repeat 9
 keep heap ramp
 
-measure comparison 'Every strategy on every workload' --repeat 4
+measure comparison 'Every strategy on every workload' --repeat 9
 for plot in throughput heap pauses leaks; do keep $plot; done
 
 measure sweep 'paced, beside php85 at each root buffer size' \
-    -s php85,paced -w daemon,live-graph,syntax-tree,trickle --root-buffer 1k,10k,100k,1M
+    -s php85,paced -w daemon,live-graph,syntax-tree,trickle --root-buffer 1k,10k,100k,1M --repeat 15
 for plot in time-memory time-pause root-buffer; do keep $plot; done
 
 jq --raw-output '"# The reference run\n",

@@ -63,11 +63,14 @@ test_ratios() {
     refuses "'./no-php'" "$root/scripts/ratios.sh" --php ./no-php
 }
 
-# tabulate SECTION [WORKLOAD, MODEL_SECONDS, REAL_SECONDS]...: from made-up figures.
+# tabulate SECTION [WORKLOAD, MODEL_SECONDS, REAL_SECONDS]...: from made-up figures, each
+# one time or a list of them.
 tabulate() {
     jq -n --jsonargs '{results: [$ARGS.positional[] as [$workload, $model, $real]
         | {strategy: "php82", seconds: $model}, {strategy: "real", version: "8.2.0", seconds: $real}
-        | . + {$workload, status: "ok", wall_seconds: .seconds, gc_seconds: .seconds}]}' "${@:2}" |
+        | ([.seconds] | flatten) as $times | ($times | sort | .[length / 2 | floor]) as $median
+        | . + {$workload, status: "ok", wall_seconds: $median, gc_seconds: $median,
+               samples: {wall_seconds: $times, gc_seconds: $times}}]}' "${@:2}" |
         jq -rs --arg section "$1" -f "$root/scripts/ratios.jq" >tables.md
 }
 
@@ -76,6 +79,11 @@ test_ratio_arithmetic() {
     has_line tables.md '| a | 125.0 | 1000.0 | 0.13 |'
     has_line tables.md '| Geometric mean | 0.50 | at most 0.8 | yes |'
     has_line tables.md '| Highest | 2.00 | at most 1.2 | **no** |'
+
+    # The machine halves its speed between the two measurements of the second round.
+    tabulate scripts '["a", [1, 1, 2], [1, 2, 2]]' '["even", [1, 3], [1, 1]]'
+    has_line tables.md '| a | 1000.0 | 2000.0 | 1.00 |'
+    has_line tables.md '| even | 3000.0 | 1000.0 | 2.00 |'
 
     tabulate scripts '["a", 1, 1]' '["b", null, 1]'
     has_line tables.md '| Geometric mean | - | at most 2 | **no** |'

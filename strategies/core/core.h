@@ -140,6 +140,13 @@ CB_INLINE void *cb_allocate(cb_core *core, size_t size) {
     return cb_allocate_slow(core, size);
 }
 
+/* Whether cb_new_block() would call nothing. */
+CB_INLINE bool cb_is_at_hand(const cb_core *core, size_t size) {
+    const cb_memory *memory = &core->memory;
+    return size <= CB_SMALL_LIMIT && memory->bytes + size <= memory->limit &&
+           memory->free_lists[size / CB_GRAIN] && !core->tracing;
+}
+
 /* Gives back a block whose bytes are no longer charged. */
 CB_INLINE void cb_recycle(cb_core *core, void *block, size_t size) {
     if (CB_UNLIKELY(size > core->memory.pooled_limit)) {

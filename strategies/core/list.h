@@ -10,7 +10,7 @@ typedef struct cb_list {
     size_t capacity;
 } cb_list;
 
-CB_COLD void cb_list_grow(cb_core *core, cb_list *list);
+void cb_list_grow(cb_core *core, cb_list *list);
 void cb_list_reserve(cb_core *core, cb_list *list, size_t capacity);
 
 CB_INLINE void cb_list_push(cb_core *core, cb_list *list, cb_block *block) {

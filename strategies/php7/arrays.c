@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define END_OF_CHAIN UINT32_MAX
-
 CB_INLINE p7_array *new_header(cb_core *core, uint32_t kind, uint32_t capacity, int64_t next_key) {
     p7_array *array = cb_new_block(core, sizeof *array, kind);
     *array = (p7_array){.head = {1, kind},
@@ -34,19 +32,15 @@ CB_INLINE void hold_key(cb_core *core, p7_string *key) {
     }
 }
 
-CB_INLINE uint32_t *chain_of(const p7_array *array, uint64_t hash) {
-    return (uint32_t *)p7_bucket_at(array, array->capacity) + (hash & (array->capacity - 1));
-}
-
 CB_INLINE void link_bucket(p7_array *array, uint32_t position) {
     p7_bucket *bucket = p7_bucket_at(array, position);
-    uint32_t *chain = chain_of(array, bucket->hash);
+    uint32_t *chain = p7_chain_of(array, bucket->hash);
     bucket->value.extra = *chain;
     *chain = position;
 }
 
 static void build_index(p7_array *array) {
-    memset(chain_of(array, 0), UINT8_MAX, array->capacity * sizeof(uint32_t));
+    memset(p7_chain_of(array, 0), UINT8_MAX, array->capacity * sizeof(uint32_t));
     for (uint32_t i = 0; i < array->used; i++) {
         if (p7_bucket_at(array, i)->value.type != CB_UNDEFINED) {
             link_bucket(array, i);
@@ -56,7 +50,7 @@ static void build_index(p7_array *array) {
 
 cb_slot *p7_find_in_hash(const p7_array *array, cb_key key) {
     const p7_string *string = p7_string_of_key(key);
-    for (uint32_t i = *chain_of(array, key.hash); i != END_OF_CHAIN;) {
+    for (uint32_t i = *p7_chain_of(array, key.hash); i != P7_END_OF_CHAIN;) {
         p7_bucket *bucket = p7_bucket_at(array, i);
         const p7_string *other = bucket->key;
         if (bucket->hash == key.hash &&
@@ -132,6 +126,14 @@ static void rebuild_as_hash(cb_core *core, p7_array *array, uint32_t capacity) {
     build_index(array);
 }
 
+CB_INLINE cb_slot *push_bucket(cb_core *core, p7_array *array, uint64_t hash, p7_string *name) {
+    hold_key(core, name);
+    p7_bucket *bucket = p7_bucket_at(array, array->used);
+    *bucket = (p7_bucket){{.type = CB_NULL}, hash, name};
+    link_bucket(array, array->used++);
+    return &bucket->value;
+}
+
 static cb_slot *add_to_hash(cb_core *core, p7_array *array, cb_key key) {
     if (array->used + array->reserved >= array->capacity) {
         if (array->used > array->count + array->count / 32) {
@@ -141,12 +143,7 @@ static cb_slot *add_to_hash(cb_core *core, p7_array *array, cb_key key) {
             rebuild_as_hash(core, array, cb_capacity_for(core, (size_t)2 * array->capacity));
         }
     }
-    p7_string *string = p7_string_of_key(key);
-    hold_key(core, string);
-    p7_bucket *bucket = p7_bucket_at(array, array->used);
-    *bucket = (p7_bucket){{.type = CB_NULL}, key.hash, string};
-    link_bucket(array, array->used++);
-    return &bucket->value;
+    return push_bucket(core, array, key.hash, p7_string_of_key(key));
 }
 
 /* Makes room for `key` in a packed array, if PHP would keep it packed. */
@@ -194,10 +191,9 @@ cb_slot *p7_add(cb_core *core, p7_array *array, cb_key key) {
 CB_INLINE cb_slot *add_first_name(cb_core *core, p7_array *array, p7_string *name, uint64_t hash) {
     p7_bucket *buckets = cb_allocate(core, p7_storage_size(core, true, CB_FIRST_CAPACITY));
     uint32_t *chains = (uint32_t *)(buckets + CB_FIRST_CAPACITY);
-    for (size_t i = 0; i < CB_FIRST_CAPACITY; i++) {
-        chains[i] = i == hash % CB_FIRST_CAPACITY ? 0 : END_OF_CHAIN;
-    }
-    *buckets = (p7_bucket){{.type = CB_NULL, .extra = END_OF_CHAIN}, hash, name};
+    memset(chains, UINT8_MAX, CB_FIRST_CAPACITY * sizeof *chains);
+    chains[hash % CB_FIRST_CAPACITY] = 0;
+    *buckets = (p7_bucket){{.type = CB_NULL, .extra = P7_END_OF_CHAIN}, hash, name};
     hold_key(core, name);
     array->data = &buckets->value;
     array->used = array->count = 1;
@@ -223,14 +219,18 @@ __attribute__((flatten)) cb_slot *p7_write_numbered(cb_core *core, cb_slot *slot
     return found ? found : p7_add(core, array, cb_integer_key(number));
 }
 
+CB_INLINE cb_slot *add_first_element(cb_core *core, p7_array *array) {
+    cb_slot *first = cb_allocate(core, p7_storage_size(core, false, array->capacity));
+    first->type = CB_NULL;
+    array->data = first;
+    array->used = array->count = 1;
+    array->next_key = 1;
+    return first;
+}
+
 cb_slot *p7_append_slow(cb_core *core, p7_array *array) {
     if (!array->data && (array->next_key == 0 || array->next_key == P7_NO_KEY_YET)) {
-        cb_slot *first = cb_allocate(core, p7_storage_size(core, false, array->capacity));
-        first->type = CB_NULL;
-        array->data = first;
-        array->used = array->count = 1;
-        array->next_key = 1;
-        return first;
+        return add_first_element(core, array);
     }
     cb_key key = cb_integer_key(array->next_key == P7_NO_KEY_YET ? 0 : array->next_key);
     if (array->next_key == INT64_MAX && p7_find(array, key)) {
@@ -239,8 +239,52 @@ cb_slot *p7_append_slow(cb_core *core, p7_array *array) {
     return p7_add(core, array, key);
 }
 
+CB_INLINE bool is_untouched_constant(const cb_slot *slot) {
+    return slot->type != P7_ARRAY && !slot->array->is_iterated;
+}
+
+/* Separates a slot that holds the immutable []. */
+CB_INLINE p7_array *replace_constant(cb_core *core, cb_slot *slot) {
+    p7_array *array = new_header(core, CB_BLOCK_ARRAY, CB_FIRST_CAPACITY, slot->array->next_key);
+    p7_put(slot, p7_slot(P7_ARRAY, array));
+    return array;
+}
+
+static CB_APART void store_first_name(cb_core *core, cb_slot *slot, p7_string *name,
+                                      cb_slot value) {
+    p7_put(add_first_name(core, replace_constant(core, slot), name, name->hash), value);
+    cb_pace(core);
+}
+
+static CB_APART void store_name(cb_core *core, cb_slot *slot, p7_string *name, cb_slot value) {
+    p7_put(p7_write_named(core, slot, name), value);
+    cb_pace(core);
+}
+
+void p7_store_new_name(cb_core *core, cb_slot *slot, p7_string *name, cb_slot value) {
+    p7_array *array = slot->array;
+    if (array->head.count == 1 && array->is_hash && array->used < array->capacity) {
+        array->count++;
+        p7_put(push_bucket(core, array, name->hash, name), value);
+        cb_pace(core);
+    } else if (is_untouched_constant(slot)) {
+        store_first_name(core, slot, name, value);
+    } else {
+        store_name(core, slot, name, value);
+    }
+}
+
+void p7_store_next(cb_core *core, cb_slot *slot, cb_slot value) {
+    if (is_untouched_constant(slot)) {
+        p7_put(add_first_element(core, replace_constant(core, slot)), value);
+    } else {
+        p7_put(p7_append(core, p7_writable(core, slot)), value);
+    }
+    cb_pace(core);
+}
+
 static void unlink_bucket(cb_core *core, p7_array *array, p7_bucket *bucket) {
-    uint32_t *link = chain_of(array, bucket->hash);
+    uint32_t *link = p7_chain_of(array, bucket->hash);
     while (p7_bucket_at(array, *link) != bucket) {
         link = &p7_bucket_at(array, *link)->value.extra;
     }
@@ -282,12 +326,17 @@ static void copy_list(cb_core *core, p7_array *copy, const p7_array *source) {
     const cb_slot *end = p7_element(source, source->used);
     cb_slot *to = copy->data;
     for (const cb_slot *from = source->data; from < end; from += stride, to += stride) {
-        p7_put(to, p7_copy_member(core, from, source));
+        *to = *from;
+        if (CB_UNLIKELY(from->type == P7_REFERENCE)) {
+            p7_put(to, p7_copy_member(core, from, source));
+        } else if (CB_LIKELY(from->type & P7_COUNTED)) {
+            cb_hold(core, from->block);
+        }
     }
 }
 
 static void copy_hash(cb_core *core, p7_array *copy, const p7_array *source) {
-    memcpy(chain_of(copy, 0), chain_of(source, 0), source->capacity * sizeof(uint32_t));
+    memcpy(p7_chain_of(copy, 0), p7_chain_of(source, 0), source->capacity * sizeof(uint32_t));
     for (uint32_t i = 0; i < source->used; i++) {
         const p7_bucket *from = p7_bucket_at(source, i);
         p7_bucket *to = p7_bucket_at(copy, i);
@@ -317,12 +366,10 @@ p7_array *p7_duplicate(cb_core *core, const p7_array *source) {
 }
 
 p7_array *p7_separate(cb_core *core, cb_slot *slot) {
-    p7_array *shared = slot->array;
-    if (slot->type != P7_ARRAY && !shared->is_iterated) {
-        p7_put(slot, p7_slot(P7_ARRAY, new_header(core, CB_BLOCK_ARRAY, CB_FIRST_CAPACITY,
-                                                  shared->next_key)));
-        return slot->array;
+    if (is_untouched_constant(slot)) {
+        return replace_constant(core, slot);
     }
+    p7_array *shared = slot->array;
     p7_array *copy = p7_duplicate(core, shared);
     for (size_t i = 0; shared->is_iterated && i < core->loop_count; i++) {
         cb_loop *loop = &core->loops[i];

@@ -17,12 +17,16 @@ cb_value p7_op_new_string(cb_heap *heap, cb_value temp, const char *bytes, size_
     return hand_over(core, temp, p7_slot(P7_STRING, p7_new_string(core, bytes, length, times)));
 }
 
+static CB_APART cb_value new_counted_array(cb_core *core, cb_value temp, size_t capacity) {
+    return hand_over(core, temp, p7_slot(P7_ARRAY, p7_new_array(core, capacity)));
+}
+
 cb_value p7_op_new_array(cb_heap *heap, cb_value temp, size_t capacity) {
     cb_core *core = cb_core_of(heap);
     if (capacity == 0 && p7_rules_of(core)->shares_constants) {
         return p7_deliver(core, temp, p7_slot(CB_ARRAY, &p7_heap_of(core)->empty));
     }
-    return hand_over(core, temp, p7_slot(P7_ARRAY, p7_new_array(core, capacity)));
+    return new_counted_array(core, temp, capacity);
 }
 
 /* The caller fills the slots. */
@@ -35,15 +39,27 @@ CB_INLINE p7_object *new_instance(cb_core *core, cb_class *class, uint32_t slot_
     return object;
 }
 
-cb_value p7_op_new_object(cb_heap *heap, cb_value temp, uint32_t class_id) {
-    cb_core *core = cb_core_of(heap);
-    cb_class *class = cb_class_of(core, class_id);
+CB_INLINE cb_value new_object(cb_core *core, cb_value temp, cb_class *class) {
     uint32_t count = class->spec.property_count;
     p7_object *object = new_instance(core, class, count);
     for (uint32_t i = 0; i < count; i++) {
         p7_put(&object->slots[i], p7_copy(core, &class->defaults[i]));
     }
     return hand_over(core, temp, p7_slot(P7_OBJECT, object));
+}
+
+static CB_APART cb_value new_object_slow(cb_core *core, cb_value temp, cb_class *class) {
+    return new_object(core, temp, class);
+}
+
+/* Under the test, the compiler drops every call from its copy of new_object(). */
+cb_value p7_op_new_object(cb_heap *heap, cb_value temp, uint32_t class_id) {
+    cb_core *core = cb_core_of(heap);
+    cb_class *class = cb_class_of(core, class_id);
+    if (CB_LIKELY(cb_is_at_hand(core, class->size) && core->handles.free)) {
+        return new_object(core, temp, class);
+    }
+    return new_object_slow(core, temp, class);
 }
 
 /* A variable that stays undefined keeps its position in the table, as a hole. */

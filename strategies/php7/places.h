@@ -69,6 +69,16 @@ CB_INLINE cb_slot *p7_read(cb_core *core, const cb_place *place, cb_reading read
     return slot;
 }
 
+/* The key of a step, if it is a string that cannot be an integer. */
+CB_INLINE p7_string *p7_name_of(cb_core *core, const cb_step *step) {
+    if (cb_is_immediate(step->key)) {
+        return NULL;
+    }
+    const cb_slot *key = cb_slot_of(core, step->key);
+    bool is_name = p7_type_of(key) == CB_STRING && (unsigned char)key->string->bytes[0] > '9';
+    return is_name ? key->string : NULL;
+}
+
 /* The usual ways to write to an array. NULL for a key that may need converting. */
 CB_INLINE cb_slot *p7_write_element(cb_core *core, cb_slot *array, const cb_step *step) {
     if (step->kind == CB_STEP_APPEND) {
@@ -78,10 +88,11 @@ CB_INLINE cb_slot *p7_write_element(cb_core *core, cb_slot *array, const cb_step
         return step->key.kind == CB_KIND_INT ? p7_write_numbered(core, array, step->key.integer)
                                              : NULL;
     }
-    const cb_slot *key = cb_slot_of(core, step->key);
-    if (p7_type_of(key) == CB_STRING && (unsigned char)key->string->bytes[0] > '9') {
-        return p7_write_named(core, array, key->string);
+    p7_string *name = p7_name_of(core, step);
+    if (name) {
+        return p7_write_named(core, array, name);
     }
+    const cb_slot *key = cb_slot_of(core, step->key);
     return key->type == CB_INT ? p7_write_numbered(core, array, key->integer) : NULL;
 }
 

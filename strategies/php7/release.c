@@ -40,48 +40,16 @@ CB_INLINE cb_block *let_go(cb_core *core, const cb_slot *child) {
     return NULL;
 }
 
-static bool survives_destructor(cb_core *core, cb_block *object) {
-    object->count++;
-    cb_disturb(core, object);
-    p7_destruct(core, object);
-    if (--object->count == 0) {
+/* The same, for a child that neither dies of it nor can be a root. False for any other. */
+CB_INLINE bool let_go_simply(const cb_slot *child) {
+    if (CB_UNLIKELY(!(child->type & P7_COUNTED))) {
+        return true;
+    }
+    if (CB_UNLIKELY((child->type & P7_LINKS) || child->block->count == 1)) {
         return false;
     }
-    cb_disturb(core, object);
+    child->block->count--;
     return true;
-}
-
-CB_INLINE cb_block *open_object(cb_core *core, p7_object *object, cb_block **top) {
-    if (CB_UNLIKELY(object->head.info & CB_MORTAL) && survives_destructor(core, &object->head)) {
-        return NULL;
-    }
-    cb_start_dying(core, &object->head, core->hears_everything);
-    object->dying_parent = *top;
-    *top = &object->head;
-    if (object->slot_count) {
-        object->slots[0].extra = 0;
-    }
-    p7_array *table = object->table;
-    return table && --table->head.count == 0 ? &table->head : NULL;
-}
-
-/* Begins a death. A container becomes the new `top`. Returns a child that has died already. */
-CB_INLINE cb_block *open_block(cb_core *core, cb_block *block, cb_block **top) {
-    cb_block_kind kind = cb_kind_of(block);
-    if (kind == CB_BLOCK_OBJECT) {
-        return open_object(core, (p7_object *)block, top);
-    }
-    if (kind == CB_BLOCK_ARRAY || kind == CB_BLOCK_TABLE) {
-        cb_start_dying(core, block, true);
-        ((p7_array *)block)->dying_parent = *top;
-        ((p7_array *)block)->released = 0;
-        *top = block;
-        return NULL;
-    }
-    cb_slot inner = kind == CB_BLOCK_REFERENCE ? ((p7_reference *)block)->value : (cb_slot){0};
-    cb_start_dying(core, block, true);
-    cb_bury(core, block, p7_block_size(core, block));
-    return let_go(core, &inner);
 }
 
 /* These release children until one dies, which they return, or else bury the container. */
@@ -107,6 +75,9 @@ CB_INLINE cb_block *release_elements(cb_core *core, p7_array *array, bool is_has
     size_t stride = (size_t)1 << array->shift;
     const cb_slot *end = p7_element(array, array->used);
     for (const cb_slot *slot = p7_element(array, array->released); slot != end; slot += stride) {
+        while (!is_hash && slot + stride != end && let_go_simply(slot)) {
+            slot += stride;
+        }
         if (is_hash && slot->type != CB_UNDEFINED) {
             p7_drop_key(core, ((const p7_bucket *)slot)->key);
         }
@@ -130,6 +101,56 @@ CB_INLINE cb_block *empty_array(cb_core *core, p7_array *array, cb_block **top) 
         cb_free(core, array->data, p7_storage_size(core, array->is_hash, array->capacity));
     }
     cb_bury(core, &array->head, sizeof *array);
+    return NULL;
+}
+
+static bool survives_destructor(cb_core *core, cb_block *object) {
+    object->count++;
+    cb_disturb(core, object);
+    p7_destruct(core, object);
+    if (--object->count == 0) {
+        return false;
+    }
+    cb_disturb(core, object);
+    return true;
+}
+
+CB_INLINE cb_block *open_object(cb_core *core, p7_object *object, cb_block **top) {
+    if (CB_UNLIKELY(object->head.info & CB_MORTAL) && survives_destructor(core, &object->head)) {
+        return NULL;
+    }
+    cb_start_dying(core, &object->head, core->hears_everything);
+    object->dying_parent = *top;
+    *top = &object->head;
+    if (object->slot_count) {
+        object->slots[0].extra = 0;
+    }
+    p7_array *table = object->table;
+    return CB_UNLIKELY(table) && --table->head.count == 0 ? &table->head
+                                                          : empty_object(core, object, top);
+}
+
+/* Begins a death. A container is the `top` until it is buried. Returns the first child to die. */
+CB_INLINE cb_block *open_block(cb_core *core, cb_block *block, cb_block **top) {
+    cb_block_kind kind = cb_kind_of(block);
+    if (kind == CB_BLOCK_OBJECT) {
+        return open_object(core, (p7_object *)block, top);
+    }
+    if (kind == CB_BLOCK_ARRAY || kind == CB_BLOCK_TABLE) {
+        cb_start_dying(core, block, true);
+        ((p7_array *)block)->dying_parent = *top;
+        ((p7_array *)block)->released = 0;
+        *top = block;
+        return empty_array(core, (p7_array *)block, top);
+    }
+    if (kind == CB_BLOCK_REFERENCE) {
+        cb_slot inner = ((p7_reference *)block)->value;
+        cb_start_dying(core, block, true);
+        cb_bury(core, block, p7_rules_of(core)->reference_size);
+        return let_go(core, &inner);
+    }
+    cb_start_dying(core, block, true);
+    cb_bury(core, block, p7_block_size(core, block));
     return NULL;
 }
 

@@ -1,105 +1,10 @@
-/* Operations that read and change variables and places. */
+/* Operations on variables and places, other than assignment. */
 #include "php7/operations.h"
 
 #include <string.h>
 
-CB_INLINE bool is_self_assignment(cb_core *core, const cb_slot *target, cb_value value) {
-    return (target->type & P7_COUNTED) && p7_rules_of(core)->skips_self_assignment &&
-           (value.kind == CB_KIND_LOCAL || value.kind == CB_KIND_GLOBAL) &&
-           target == p7_inner(cb_slot_of(core, value));
-}
-
-static CB_APART void set_slow(cb_core *core, cb_value variable, cb_value value) {
-    if (CB_UNLIKELY(is_self_assignment(core, p7_inner(cb_slot_of(core, variable)), value))) {
-        return;
-    }
-    cb_slot incoming = p7_take(core, value);
-    p7_replace(core, p7_inner(cb_slot_of(core, variable)), incoming);
-}
-
-/* As in PHP, the place is found before the value is read, but for `$a[..] = $a`. */
-static CB_APART void assign_slow(cb_core *core, const cb_place *place, cb_value value) {
-    bool value_first = cb_same_handle(place->base, value) || value.kind == CB_KIND_TEMP;
-    cb_slot incoming = value_first ? p7_take(core, value) : (cb_slot){0};
-    cb_slot *target = p7_inner(p7_write(core, place));
-    if (value_first || !is_self_assignment(core, target, value)) {
-        p7_replace(core, target, value_first ? incoming : p7_take(core, value));
-    }
-    cb_pace(core);
-}
-
-/*
- * The usual store: a scalar, variable or temporary that is no reference goes into a place that is
- * none. It calls nothing, so its callers save no registers. False if it does not apply.
- */
-CB_INLINE bool store_plainly(cb_core *core, cb_slot *target, cb_value value, cb_slot *old) {
-    *old = (cb_slot){.integer = target->integer, .type = target->type};
-    if (old->type == P7_REFERENCE) {
-        return false;
-    }
-    if (cb_is_immediate(value)) {
-        p7_put(target, p7_take(core, value));
-        return true;
-    }
-    cb_slot *source = cb_slot_of(core, value);
-    if (value.kind == CB_KIND_LITERAL || source->type == CB_UNDEFINED ||
-        source->type == P7_REFERENCE || source == target) {
-        return false;
-    }
-    p7_put(target, value.kind == CB_KIND_TEMP ? p7_move(source) : p7_copy(core, source));
-    return true;
-}
-
-void p7_op_set(cb_heap *heap, cb_value variable, cb_value value) {
-    cb_core *core = cb_core_of(heap);
-    cb_slot old;
-    if (CB_LIKELY(store_plainly(core, cb_slot_of(core, variable), value, &old))) {
-        p7_drop(core, old);
-    } else {
-        set_slow(core, variable, value);
-    }
-}
-
-static CB_APART void drop_and_pace(cb_core *core, cb_slot old) {
-    p7_drop(core, old);
-    cb_pace(core);
-}
-
-/* The slot of `$variable->name`, if the name is cached. */
-CB_INLINE cb_slot *cached_property(cb_core *core, const cb_place *place) {
-    if (place->depth != 1 || place->steps->kind != CB_STEP_PROPERTY) {
-        return NULL;
-    }
-    const cb_slot *base = cb_slot_of(core, place->base);
-    return base->type == P7_OBJECT ? p7_at_site(core, base->object, place->steps) : NULL;
-}
-
-void p7_op_assign(cb_heap *heap, const cb_place *place, cb_value value) {
-    cb_core *core = cb_core_of(heap);
-    cb_slot *target = cached_property(core, place);
-    cb_slot old;
-    if (!target || !store_plainly(core, target, value, &old)) {
-        assign_slow(core, place, value);
-    } else if (old.type & P7_COUNTED) {
-        drop_and_pace(core, old);
-    } else {
-        cb_pace(core);
-    }
-}
-
-void p7_op_bind(cb_heap *heap, const cb_place *target, const cb_place *source) {
-    cb_core *core = cb_core_of(heap);
-    /* A plain variable needs no fetching, so PHP looks at it only once it has the target. */
-    cb_slot *to = source->depth == 0 ? p7_write(core, target) : NULL;
-    cb_slot *from = p7_write(core, source);
-    bool was_reference = from->type == P7_REFERENCE;
-    cb_slot reference = p7_share(core, from);
-    to = to ? to : p7_write(core, target);
-    if (to == from && source->depth == 0 && was_reference) {
-        p7_drop_quietly(core, reference);
-    } else {
-        p7_replace(core, to, reference);
-    }
+static CB_APART void unset_member(cb_core *core, const cb_place *place) {
+    p7_drop(core, p7_extract(core, place));
     cb_pace(core);
 }
 
@@ -108,8 +13,7 @@ void p7_op_unset(cb_heap *heap, const cb_place *place) {
     if (place->depth == 0) {
         p7_drop(core, p7_move(cb_slot_of(core, place->base)));
     } else {
-        p7_drop(core, p7_extract(core, place));
-        cb_pace(core);
+        unset_member(core, place);
     }
 }
 

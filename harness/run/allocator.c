@@ -23,9 +23,12 @@ double allocator_resident_bytes(void) {
 }
 
 bool allocator_walk_apart(cb_heap *heap, uint64_t *live) {
-    unsigned apart = 0, usual = 0;
+    static unsigned apart; /* made once, since each arena keeps about 100 KiB for itself */
+    unsigned usual = 0;
     size_t size = sizeof apart;
-    mallctl("arenas.create", &apart, &size, NULL, 0);
+    if (!apart) {
+        mallctl("arenas.create", &apart, &size, NULL, 0);
+    }
     mallctl("thread.arena", &usual, &size, &apart, size);
     bool walked = cb_live_bytes(heap, live);
     mallctl("thread.tcache.flush", NULL, NULL, NULL, 0);

@@ -3,6 +3,9 @@ foreach(unit quantities recorders results)
   set_tests_properties(harness-${unit} PROPERTIES LABELS sanitize WORKING_DIRECTORY
                                                                   ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
+if(NOT CYCLEBENCH_SANITIZE)
+  cyclebench_unit_test(harness-allocator SOURCES test_allocator.c LIBRARIES cyclebench_harness)
+endif()
 
 # Every function named test_CASE in these scripts is a test; test_quick_CASE is sanitized too.
 foreach(script run real tune)

@@ -3,7 +3,7 @@
 #
 #   scripts/reference.sh [FOLDER]
 #
-# FOLDER (default results/) is written only once all is measured. That takes about 20 minutes:
+# FOLDER (default results/) is written only once all is measured. That takes about 10 minutes:
 # keep the machine idle meanwhile.
 set -euo pipefail
 # shellcheck source=common.sh

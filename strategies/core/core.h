@@ -125,26 +125,23 @@ CB_INLINE void cb_charge(cb_memory *memory, size_t size) {
     }
 }
 
-CB_INLINE void *cb_allocate(cb_core *core, size_t size) {
-    cb_memory *memory = &core->memory;
-    if (CB_LIKELY(size <= CB_SMALL_LIMIT && memory->bytes + size <= memory->limit)) {
-        void *block = memory->free_lists[size / CB_GRAIN];
-        if (CB_LIKELY(block)) {
-            void *next = *(void **)block;
-            __builtin_prefetch(next);
-            memory->free_lists[size / CB_GRAIN] = next;
-            cb_charge(memory, size);
-            return block;
-        }
-    }
-    return cb_allocate_slow(core, size);
+/* Whether a free list has a block of this size, and the limit has room for it. */
+CB_INLINE bool cb_can_reuse(const cb_memory *memory, size_t size) {
+    return size <= CB_SMALL_LIMIT && memory->bytes + size <= memory->limit &&
+           memory->free_lists[size / CB_GRAIN];
 }
 
-/* Whether cb_new_block() would call nothing. */
-CB_INLINE bool cb_is_at_hand(const cb_core *core, size_t size) {
-    const cb_memory *memory = &core->memory;
-    return size <= CB_SMALL_LIMIT && memory->bytes + size <= memory->limit &&
-           memory->free_lists[size / CB_GRAIN] && !core->tracing;
+CB_INLINE void *cb_allocate(cb_core *core, size_t size) {
+    cb_memory *memory = &core->memory;
+    if (CB_UNLIKELY(!cb_can_reuse(memory, size))) {
+        return cb_allocate_slow(core, size);
+    }
+    void *block = memory->free_lists[size / CB_GRAIN];
+    void *next = *(void **)block;
+    __builtin_prefetch(next);
+    memory->free_lists[size / CB_GRAIN] = next;
+    cb_charge(memory, size);
+    return block;
 }
 
 /* Gives back a block whose bytes are no longer charged. */

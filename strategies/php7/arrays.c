@@ -126,6 +126,10 @@ static void rebuild_as_hash(cb_core *core, p7_array *array, uint32_t capacity) {
     build_index(array);
 }
 
+CB_INLINE bool has_free_bucket(const p7_array *array) {
+    return array->used + array->reserved < array->capacity;
+}
+
 CB_INLINE cb_slot *push_bucket(cb_core *core, p7_array *array, uint64_t hash, p7_string *name) {
     hold_key(core, name);
     p7_bucket *bucket = p7_bucket_at(array, array->used);
@@ -135,7 +139,7 @@ CB_INLINE cb_slot *push_bucket(cb_core *core, p7_array *array, uint64_t hash, p7
 }
 
 static cb_slot *add_to_hash(cb_core *core, p7_array *array, cb_key key) {
-    if (array->used + array->reserved >= array->capacity) {
+    if (!has_free_bucket(array)) {
         if (array->used > array->count + array->count / 32) {
             close_holes(core, array);
             build_index(array);
@@ -263,7 +267,7 @@ static CB_APART void store_name(cb_core *core, cb_slot *slot, p7_string *name, c
 
 void p7_store_new_name(cb_core *core, cb_slot *slot, p7_string *name, cb_slot value) {
     p7_array *array = slot->array;
-    if (array->head.count == 1 && array->is_hash && array->used < array->capacity) {
+    if (array->head.count == 1 && array->is_hash && has_free_bucket(array)) {
         array->count++;
         p7_put(push_bucket(core, array, name->hash, name), value);
         cb_pace(core);
@@ -326,12 +330,7 @@ static void copy_list(cb_core *core, p7_array *copy, const p7_array *source) {
     const cb_slot *end = p7_element(source, source->used);
     cb_slot *to = copy->data;
     for (const cb_slot *from = source->data; from < end; from += stride, to += stride) {
-        *to = *from;
-        if (CB_UNLIKELY(from->type == P7_REFERENCE)) {
-            p7_put(to, p7_copy_member(core, from, source));
-        } else if (CB_LIKELY(from->type & P7_COUNTED)) {
-            cb_hold(core, from->block);
-        }
+        p7_put(to, p7_copy_member(core, from, source));
     }
 }
 

@@ -145,7 +145,8 @@ void p7_op_assign(cb_heap *heap, const cb_place *place, cb_value value) {
     }
 }
 
-static CB_APART void bind_slow(cb_core *core, const cb_place *target, const cb_place *source) {
+void p7_op_bind(cb_heap *heap, const cb_place *target, const cb_place *source) {
+    cb_core *core = cb_core_of(heap);
     /* A plain variable needs no fetching, so PHP looks at it only once it has the target. */
     cb_slot *to = source->depth == 0 ? p7_write(core, target) : NULL;
     cb_slot *from = p7_write(core, source);
@@ -158,18 +159,4 @@ static CB_APART void bind_slow(cb_core *core, const cb_place *target, const cb_p
         p7_replace(core, to, reference);
     }
     cb_pace(core);
-}
-
-/* The usual binding is `global $name`, to a variable that is already a reference. */
-void p7_op_bind(cb_heap *heap, const cb_place *target, const cb_place *source) {
-    cb_core *core = cb_core_of(heap);
-    cb_slot *to = cb_slot_of(core, target->base);
-    const cb_slot *from = cb_slot_of(core, source->base);
-    if (to->type == CB_UNDEFINED && from->type == P7_REFERENCE && !target->depth &&
-        !source->depth) {
-        p7_put(to, p7_copy(core, from));
-        cb_pace(core);
-    } else {
-        bind_slow(core, target, source);
-    }
 }

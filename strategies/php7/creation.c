@@ -56,7 +56,8 @@ static CB_APART cb_value new_object_slow(cb_core *core, cb_value temp, cb_class 
 cb_value p7_op_new_object(cb_heap *heap, cb_value temp, uint32_t class_id) {
     cb_core *core = cb_core_of(heap);
     cb_class *class = cb_class_of(core, class_id);
-    if (CB_LIKELY(cb_is_at_hand(core, class->size) && core->handles.free)) {
+    if (CB_LIKELY(cb_can_reuse(&core->memory, class->size) && !core->tracing &&
+                  core->handles.free)) {
         return new_object(core, temp, class);
     }
     return new_object_slow(core, temp, class);

@@ -24,7 +24,7 @@ CB_INLINE void pc_summon(cb_core *core, pc_state *self, cb_block *block) {
     pc_bag_push(core, &self->old.spreading, block);
 }
 
-#define PC_LOOK_AHEAD 8
+#define PC_LOOK_AHEAD 64
 
 typedef struct pc_slice {
     cb_core *core;

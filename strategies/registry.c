@@ -1,8 +1,8 @@
 /* Every strategy: a value model and a collector, each with the rules of one PHP version. */
 #include "collectors/collectors.h"
-#include "paced/paced.h"
-#include "php5/rules.h"
-#include "php7/rules.h"
+#include "collectors/paced/paced.h"
+#include "hosts/php5/rules.h"
+#include "hosts/php7/rules.h"
 
 #include <strings.h>
 
@@ -50,30 +50,32 @@ static const cb_adaptive_rules runs_85 = {RUNS_8, .skips_temporaries = true};
 
 #define ADAPTIVE_TRAITS .collects_cycles = true, .adaptive = true, .leaks_temporary_cycles = true
 
+static const cb_option no_options[] = {{0}};
+
 // clang-format off
 static const cb_strategy strategies[] = {
     {"php52", "PHP 5.2: counted cells and no collector, so every cycle leaks", 50217,
-     {.destructs_before_store = true},
-     &p5_model, &(const cb_parts){&values_52, &cb_no_collector, NULL}},
+     {.leaks_cycles = true, .ignores_root_buffer = true, .destructs_before_store = true},
+     &p5_model, &(const cb_parts){&values_52, &cb_no_collector, NULL}, "php", no_options},
     {"php53", "PHP 5.3: counted cells, trial deletion, a fixed root buffer", 50329,
      {.collects_cycles = true, .loses_roots = true},
-     &p5_model, &(const cb_parts){&values_53, &cb_fixed_collector, &runs_53}},
+     &p5_model, &(const cb_parts){&values_53, &cb_fixed_collector, &runs_53}, "php", no_options},
     {"php70", "PHP 7.0: 16-byte slots, trial deletion, a fixed root buffer", 70033,
      {.collects_cycles = true, .loses_roots = true, .leaks_temporary_cycles = true,
       .largest_root_buffer = 16383},
-     &p7_model, &(const cb_parts){&values_70, &cb_fixed_collector, &runs_70}},
+     &p7_model, &(const cb_parts){&values_70, &cb_fixed_collector, &runs_70}, "php", no_options},
     {"php73", "PHP 7.3: a growing root buffer and an adaptive threshold", 70333,
      {ADAPTIVE_TRAITS},
-     &p7_model, &(const cb_parts){&values_73, &cb_adaptive_collector, &runs_73}},
+     &p7_model, &(const cb_parts){&values_73, &cb_adaptive_collector, &runs_73}, "php", no_options},
     {"php82", "PHP 8.2: as 7.3, with smaller lists and a second run after destructors", 80237,
      {ADAPTIVE_TRAITS},
-     &p7_model, &(const cb_parts){&values_82, &cb_adaptive_collector, &runs_82}},
+     &p7_model, &(const cb_parts){&values_82, &cb_adaptive_collector, &runs_82}, "php", no_options},
     {"php85", "PHP 8.5: as 8.2, but runs pass over strings and live temporaries", 80509,
      {ADAPTIVE_TRAITS},
-     &p7_model, &(const cb_parts){&values_85, &cb_adaptive_collector, &runs_85}},
+     &p7_model, &(const cb_parts){&values_85, &cb_adaptive_collector, &runs_85}, "php", no_options},
     {"paced", "PHP 8.5's values with a generational, incremental collector, paced by bytes", 80509,
-     {.collects_cycles = true, .incremental = true},
-     &p7_model, &(const cb_parts){&values_85, &cb_paced_collector, NULL}},
+     {.collects_cycles = true, .incremental = true, .has_own_schedule = true},
+     &p7_model, &(const cb_parts){&values_85, &cb_paced_collector, NULL}, "new", no_options},
 };
 // clang-format on
 
@@ -87,6 +89,15 @@ const cb_strategy *cb_strategy_named(const char *name) {
     for (size_t i = 0; i < cb_strategy_count(); i++) {
         if (strcasecmp(strategies[i].name, name) == 0) {
             return &strategies[i];
+        }
+    }
+    return NULL;
+}
+
+const cb_option *cb_option_named(const cb_strategy *strategy, const char *name) {
+    for (const cb_option *option = strategy->options; option->name; option++) {
+        if (strcasecmp(option->name, name) == 0) {
+            return option;
         }
     }
     return NULL;

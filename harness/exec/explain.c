@@ -304,7 +304,7 @@ static void summarise(narrator *self, const char *heading) {
     self->is_listening = false;
     fflush(stdout);
     fprintf(stderr, "%s\n", heading);
-    if (!self->nodes.heap->strategy->traits.collects_cycles) {
+    if (self->nodes.heap->strategy->traits.leaks_cycles) {
         fprintf(stderr, "    there is no collector: only a count that falls to 0 frees a node\n");
         return;
     }

@@ -22,7 +22,7 @@ static micro_case *register_all(micro_case *next, const micro_benchmark *benchma
             snprintf(name, sizeof name, "%s/%s", benchmark->name, next->strategy->name);
             if (!collects) {
                 micro_register(name, micro_run_case, next);
-            } else if (next->strategy->traits.collects_cycles) {
+            } else if (!next->strategy->traits.leaks_cycles) {
                 micro_register_sized(name, micro_run_case, next, SMALLEST_GRAPH, LARGEST_GRAPH);
             }
         }

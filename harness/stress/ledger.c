@@ -200,7 +200,7 @@ bool ledger_audit_garbage(ledger *book, const shadow *model) {
     }
     uint32_t reachable = book->queued;
     /* Counts are right and none is 0, so whatever is unreachable hangs from a cycle. */
-    if (reachable == book->count || !book->heap->strategy->traits.collects_cycles) {
+    if (reachable == book->count || book->heap->strategy->traits.leaks_cycles) {
         return reachable < book->count;
     }
     for (uint32_t i = 0; i < book->count; i++) {

@@ -121,7 +121,7 @@ static void check_nothing_is_left(cb_heap *heap, const shape_trial *trial) {
     trial->cost->bytes = status.peak_bytes + status.collector_bytes;
     bool is_cycle = trial->shape == STRESS_SHAPE_RING || trial->shape == STRESS_SHAPE_ARRAY;
     if (status.bytes != status.table_bytes &&
-        (!is_cycle || trial->strategy->traits.collects_cycles)) {
+        (!is_cycle || !trial->strategy->traits.leaks_cycles)) {
         stress_fail(trial->finding, STRESS_GARBAGE_LEFT, "%" PRIu64 " bytes were not freed",
                     status.bytes - status.table_bytes);
     }

@@ -152,7 +152,7 @@ static void note_buffer(json_t *notes, const tuning *state) {
                  "root buffer.",
                  state->no_model);
     if (!state->model_standard || state->verdict == REACHABLE_GROWTH ||
-        !state->model->traits.collects_cycles)
+        state->model->traits.leaks_cycles)
         return;
     const choice *best = state->best_buffer, *usual = state->model_standard;
     if (!best) {

@@ -16,7 +16,7 @@
 bool tuning_stopped(const tuning *state) { return state->failure || process_interrupted(); }
 
 bool tuning_can_collect(const tuning *state) {
-    return !state->base.strategy || state->base.strategy->traits.collects_cycles;
+    return !state->base.strategy || !state->base.strategy->traits.leaks_cycles;
 }
 
 double tuning_spent(const tuning *state) {

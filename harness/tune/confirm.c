@@ -151,6 +151,6 @@ void tuning_finish_on_model(tuning *state) {
         return;
     if (state->verdict == CHANGE && !state->base.strategy)
         predict(state);
-    if (state->model->traits.collects_cycles)
+    if (!state->model->traits.leaks_cycles)
         choose_buffer(state);
 }

@@ -222,7 +222,7 @@ void tuning_search_buffers(tuning *state) {
         state->no_model = text_printf("%s", state->model_standard->trial.found->message);
         trial_free(&state->choices[--state->count].trial);
         state->model_standard = NULL;
-    } else if (state->verdict != REACHABLE_GROWTH && state->model->traits.collects_cycles) {
+    } else if (state->verdict != REACHABLE_GROWTH && !state->model->traits.leaks_cycles) {
         try_sizes(state, (const uint64_t[]){30000, 100000, 300000, 1000000, 3000000, 0});
         try_sizes(state, (const uint64_t[]){3000, 1000, 300, 100, 30, 10, 0});
     }

@@ -36,7 +36,7 @@ static void every_operation_is_driven(void **state) {
         }
         assert_true(totals.resurrections > 0);
         assert_true(totals.sweeps > 0);
-        assert_int_equal(totals.pauses > 0, strategy->traits.collects_cycles);
+        assert_int_equal(totals.pauses > 0, !strategy->traits.leaks_cycles);
     }
 }
 
@@ -47,7 +47,7 @@ static void allocations_fail_inside_collections(void **state) {
         stress_totals totals =
             explore((stress_plan){strategy, .seed = 3, .operations = 150000, .fail_alloc = true});
         assert_true(totals.failed_allocations > 1000);
-        assert_int_equal(totals.failed_in_collector > 0, strategy->traits.collects_cycles);
+        assert_int_equal(totals.failed_in_collector > 0, !strategy->traits.leaks_cycles);
     }
 }
 

@@ -29,6 +29,21 @@ typedef struct cb_allocator {
     void *context;
 } cb_allocator;
 
+/* A number that tunes one collector. */
+typedef struct cb_option {
+    const char *name; /* NULL ends a list */
+    const char *summary;
+    double initial;
+    double least;
+    double most;
+    bool is_whole; /* it takes no fraction */
+} cb_option;
+
+typedef struct cb_setting {
+    const char *name; /* of a cb_option */
+    double value;
+} cb_setting;
+
 /* All zeroes are the defaults. */
 typedef struct cb_config {
     uint32_t root_buffer;
@@ -38,6 +53,10 @@ typedef struct cb_config {
     cb_listener listener;
     /* If set, it is asked for each block singly. Otherwise blocks are cut from malloc's pages. */
     cb_allocator allocator;
+    /* Read by cb_heap_create(). A name that the strategy lacks is ignored, and a value outside
+     * the option's bounds is brought within them. */
+    const cb_setting *settings;
+    size_t setting_count;
 } cb_config;
 
 typedef struct cb_status {
@@ -50,6 +69,9 @@ typedef struct cb_status {
     uint64_t peak_bytes;      /* over all requests */
     uint64_t table_bytes;     /* the part of `bytes` in no node: growth of the handle table */
     uint64_t collector_bytes; /* peak, over all requests */
+    uint64_t real_bytes;      /* memory_get_usage(true); 0 in a model that has no chunks */
+    uint64_t peak_real_bytes; /* over all requests */
+    uint64_t extra_copies;    /* arrays and strings copied on write that counts would not copy */
 } cb_status;
 
 typedef struct cb_call {
@@ -144,15 +166,20 @@ struct cb_heap {
     const cb_strategy *strategy;
 };
 
-/* What a strategy's users need to know of it. */
+/* What a strategy's users need to know of it. Each trait that is set excuses something: with none,
+ * the oracle and the tests are at their strictest. */
 typedef struct cb_traits {
-    bool collects_cycles;
+    bool collects_cycles;         /* the opposite of `leaks_cycles`; no check reads it */
     bool adaptive;                /* the threshold moves */
     bool loses_roots;             /* a full buffer drops roots, as when the collector is off */
     bool leaks_temporary_cycles;  /* a cycle that only a temporary held during a run */
     bool destructs_before_store;  /* an overwritten object's destructor sees the old value */
     bool incremental;             /* `slice_work` applies, and freeing may lag behind finding */
     uint32_t largest_root_buffer; /* that the real engine can be compiled with; 0 is any */
+    bool leaks_cycles;            /* it has no collector */
+    bool has_own_schedule;        /* it runs at other times than the engine of `php_version` */
+    bool ignores_root_buffer;     /* `root_buffer` changes nothing */
+    bool is_uncounted;            /* values have no counts, so it cannot run inside a real PHP */
 } cb_traits;
 
 struct cb_strategy {
@@ -161,12 +188,15 @@ struct cb_strategy {
     uint32_t php_version; /* PHP_VERSION_ID of the engine whose values it models */
     cb_traits traits;
     const struct cb_model *model;
-    const void *rules; /* the model's */
+    const void *rules;        /* the model's */
+    const char *group;        /* "php", "new" or "tracing" */
+    const cb_option *options; /* never NULL */
 };
 
 size_t cb_strategy_count(void);
 const cb_strategy *cb_strategy_at(size_t index);
 const cb_strategy *cb_strategy_named(const char *name); /* in any letter case; or NULL */
+const cb_option *cb_option_named(const cb_strategy *strategy, const char *name); /* the same */
 
 /* NULL if memory runs out. No request is open yet. The program must outlive the heap. */
 cb_heap *cb_heap_create(const cb_strategy *strategy, const cb_program *program,

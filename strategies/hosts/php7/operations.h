@@ -1,0 +1,15 @@
+/* The PHP 7 model's entries in the vtable. cyclebench/heap.h says what each does. */
+#ifndef CYCLEBENCH_PHP7_OPERATIONS_H
+#define CYCLEBENCH_PHP7_OPERATIONS_H
+
+#include "hosts/php7/places.h"
+
+#define OPERATION(name) p7_op_##name
+#include "core/operation_list.h"
+#undef OPERATION
+
+extern const cb_tracer p7_tracer;
+
+void p7_prepare(cb_core *core);
+
+#endif

@@ -1,0 +1,121 @@
+/* Operations on variables and places, other than assignment. */
+#include "hosts/php7/operations.h"
+
+#include <string.h>
+
+static CB_APART void unset_member(cb_core *core, const cb_place *place) {
+    p7_drop(core, p7_extract(core, place));
+    cb_pace(core);
+}
+
+void p7_op_unset(cb_heap *heap, const cb_place *place) {
+    cb_core *core = cb_core_of(heap);
+    if (place->depth == 0) {
+        p7_drop(core, p7_move(cb_slot_of(core, place->base)));
+    } else {
+        unset_member(core, place);
+    }
+}
+
+cb_value p7_op_fetch(cb_heap *heap, cb_value temp, const cb_place *place, bool quiet) {
+    cb_core *core = cb_core_of(heap);
+    if (CB_UNLIKELY(place->depth == 0 && place->base.kind == CB_KIND_LITERAL)) {
+        return p7_deliver(core, temp, p7_take(core, place->base));
+    }
+    cb_slot byte;
+    cb_slot *slot = p7_read(core, place, quiet ? CB_READ_QUIETLY : CB_READ_LOUDLY, &byte);
+    if (CB_UNLIKELY(!slot)) {
+        return cb_null();
+    }
+    if (CB_UNLIKELY(slot == &byte) && !p7_rules_of(core)->shares_constants) {
+        return p7_op_new_string(heap, temp, byte.string->bytes, byte.string->length, 1);
+    }
+    return p7_deliver(core, temp, p7_copy(core, p7_inner(slot)));
+}
+
+cb_value p7_op_scalar(cb_heap *heap, cb_value value) {
+    cb_core *core = cb_core_of(heap);
+    if (cb_is_immediate(value) || p7_inner(cb_slot_of(core, value))->type > CB_FLOAT) {
+        return value;
+    }
+    return p7_deliver(core, value, p7_take(core, value));
+}
+
+void p7_op_release(cb_heap *heap, cb_value value) {
+    cb_core *core = cb_core_of(heap);
+    if (value.kind == CB_KIND_TEMP) {
+        p7_drop_quietly(core, p7_move(cb_slot_of(core, value)));
+    }
+}
+
+/* A string with room for `length` bytes that only `slot` holds. */
+static p7_string *lengthen(cb_core *core, cb_slot *slot, size_t length) {
+    p7_string *old = slot->string;
+    if (slot->type == P7_STRING && old->head.count == 1) {
+        size_t old_size = p7_string_size(old->length, old->head.info);
+        size_t size = p7_string_size(length, old->head.info);
+        if (size != old_size) {
+            cb_node was = cb_node_of(old);
+            slot->string = cb_reallocate(core, old, old_size, size);
+            cb_tell(core, (cb_event){.kind = CB_EVENT_FREED, .node = was});
+            cb_trace(core, CB_EVENT_BORN, slot->string, 0);
+        }
+        return slot->string;
+    }
+    p7_string *string = cb_new_block(core, p7_string_size(length, 0), CB_BLOCK_STRING | CB_QUIET);
+    string->length = old->length;
+    memcpy(string->bytes, old->bytes, old->length);
+    p7_replace(core, slot, p7_slot(P7_STRING, string));
+    return string;
+}
+
+void p7_op_extend_string(cb_heap *heap, const cb_place *place, const char *bytes, size_t length) {
+    cb_core *core = cb_core_of(heap);
+    cb_slot *slot = p7_inner(p7_write(core, place));
+    if (p7_type_of(slot) != CB_STRING) {
+        cb_refuse_type(core, "string", p7_type_of(slot));
+    }
+    p7_string *string = lengthen(core, slot, slot->string->length + length);
+    cb_fill_string(string->bytes + string->length, length, bytes, length);
+    string->length += length;
+    string->hash = 0;
+    cb_pace(core);
+}
+
+static cb_slot remove_last(cb_core *core, p7_array *array) {
+    cb_give_key_back(p7_key_at(array, array->used - 1), &array->next_key);
+    return p7_remove(core, array, p7_element(array, array->used - 1));
+}
+
+static cb_slot remove_first(cb_core *core, p7_array *array) {
+    size_t first = 0;
+    while (p7_element(array, first)->type == CB_UNDEFINED) {
+        first++;
+    }
+    cb_slot removed = p7_remove(core, array, p7_element(array, first));
+    p7_renumber(core, array);
+    return removed;
+}
+
+cb_value p7_op_pop(cb_heap *heap, cb_value temp, const cb_place *place, bool shift) {
+    cb_core *core = cb_core_of(heap);
+    cb_slot *slot = p7_inner(p7_write(core, place));
+    if (p7_type_of(slot) != CB_ARRAY) {
+        cb_refuse_type(core, "array", p7_type_of(slot));
+    }
+    p7_array *array = p7_writable(core, slot);
+    if (array->count == 0) {
+        return cb_null();
+    }
+    cb_slot removed = shift ? remove_first(core, array) : remove_last(core, array);
+    bool is_used = temp.kind != CB_KIND_NONE;
+    cb_slot value = is_used ? p7_copy(core, p7_inner(&removed)) : p7_slot(CB_NULL, NULL);
+    if (is_used && !shift && p7_rules_of(core)->pops_quietly) {
+        p7_drop_quietly(core, removed);
+    } else {
+        p7_drop(core, removed);
+    }
+    cb_value result = p7_deliver(core, temp, value);
+    cb_pace(core);
+    return result;
+}

@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/hosts/zend/")
 add_library(cyclebench_strategies STATIC ${sources})
 target_include_directories(cyclebench_strategies PUBLIC include PRIVATE .)
 

@@ -22,4 +22,5 @@ script_test(explain explain.php SANITIZE ARGUMENTS ${PROJECT_SOURCE_DIR}/docs/wa
 script_test(language language.php SANITIZE ARGUMENTS ${PHP_PROGRAM})
 script_test(real-recorded differential.php ARGUMENTS ${PHP_PROGRAM} php82 recorded 1 100)
 script_test(real-graphs differential.php ARGUMENTS ${PHP_PROGRAM} php82 graphs 1 150)
+script_test(real-arrays differential.php SANITIZE ARGUMENTS ${PHP_PROGRAM} php82 arrays 1 50)
 script_test(real-values differential.php SANITIZE ARGUMENTS ${PHP_PROGRAM} php82 values 1 60)

@@ -178,9 +178,15 @@ static cb_slot *add_to_list(p7_array *array, uint64_t index) {
     return element;
 }
 
+/* An integer key past the end of a list whose last slot is taken doubles it, whatever its holes. */
+static uint32_t capacity_as_hash(cb_core *core, const p7_array *list, cb_key key) {
+    bool doubles = !key.bytes && key.hash >= list->capacity && list->used == list->capacity;
+    return doubles ? cb_capacity_for(core, (size_t)2 * list->capacity) : list->capacity;
+}
+
 cb_slot *p7_add(cb_core *core, p7_array *array, cb_key key) {
     if (!array->is_hash && !stays_packed(core, array, key)) {
-        rebuild_as_hash(core, array, array->capacity);
+        rebuild_as_hash(core, array, capacity_as_hash(core, array, key));
     }
     cb_slot *element =
         array->is_hash ? add_to_hash(core, array, key) : add_to_list(array, key.hash);
@@ -347,6 +353,25 @@ static void copy_hash(cb_core *core, p7_array *copy, const p7_array *source) {
     }
 }
 
+/* A copy of a hash has no holes. A table's stay: a closure finds its variables by position. */
+static bool copy_closes_holes(const p7_array *source) {
+    return source->is_hash && source->count != source->used &&
+           cb_kind_of(&source->head) != CB_BLOCK_TABLE;
+}
+
+static void copy_hash_without_holes(cb_core *core, p7_array *copy, const p7_array *source) {
+    copy->used = 0;
+    for (uint32_t i = 0; i < source->used; i++) {
+        const p7_bucket *from = p7_bucket_at(source, i);
+        if (from->value.type != CB_UNDEFINED) {
+            *p7_bucket_at(copy, copy->used++) =
+                (p7_bucket){p7_copy_member(core, &from->value, source), from->hash, from->key};
+            hold_key(core, from->key);
+        }
+    }
+    build_index(copy);
+}
+
 p7_array *p7_duplicate(cb_core *core, const p7_array *source) {
     bool is_table = cb_kind_of(&source->head) == CB_BLOCK_TABLE;
     p7_array *copy = new_header(core, is_table ? CB_BLOCK_TABLE : CB_BLOCK_ARRAY,
@@ -359,7 +384,11 @@ p7_array *p7_duplicate(cb_core *core, const p7_array *source) {
         copy->count = source->count;
         copy->shift = source->shift;
         copy->is_hash = source->is_hash;
-        (source->is_hash ? copy_hash : copy_list)(core, copy, source);
+        if (copy_closes_holes(source)) {
+            copy_hash_without_holes(core, copy, source);
+        } else {
+            (source->is_hash ? copy_hash : copy_list)(core, copy, source);
+        }
     }
     return copy;
 }
@@ -373,6 +402,9 @@ p7_array *p7_separate(cb_core *core, cb_slot *slot) {
     for (size_t i = 0; shared->is_iterated && i < core->loop_count; i++) {
         cb_loop *loop = &core->loops[i];
         if (loop->table == shared && p7_inner(loop->subject) == slot) {
+            if (copy_closes_holes(shared)) {
+                loop->position = elements_before(shared, loop->position);
+            }
             loop->table = copy;
             copy->is_iterated = true;
         }

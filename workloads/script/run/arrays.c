@@ -89,6 +89,19 @@ cb_value sc_range(sc_machine *machine, const sc_arguments *arguments) {
     return array;
 }
 
+/* As PHP's: a list if holes before `start` would be fewer than the elements, and else a hash. */
+static cb_value array_to_fill(sc_machine *machine, cb_value temp, int64_t start, int64_t count) {
+    bool is_list = start >= 0 && start < count;
+    cb_value array =
+        machine->ops->new_array(machine->heap, temp, (size_t)(is_list ? start + count : count));
+    if (start >= count && count > 0) { /* a negative key makes it a hash, and it stays one */
+        const cb_place *outside = CB_AT(array, cb_element(cb_int(-1)));
+        machine->ops->assign(machine->heap, outside, cb_null());
+        machine->ops->unset(machine->heap, outside);
+    }
+    return array;
+}
+
 cb_value sc_array_fill(sc_machine *machine, const sc_arguments *arguments) {
     int64_t start = sc_integer_argument(machine, arguments, 0);
     int64_t count = sc_integer_argument(machine, arguments, 1);
@@ -99,7 +112,7 @@ cb_value sc_array_fill(sc_machine *machine, const sc_arguments *arguments) {
     /* Every element shares one value, even one that a literal or a scalar makes. */
     cb_value shared = sc_scratch(machine, 0);
     machine->ops->set(machine->heap, shared, arguments->values[2]);
-    cb_value array = machine->ops->new_array(machine->heap, arguments->result, (size_t)count);
+    cb_value array = array_to_fill(machine, arguments->result, start, count);
     for (int64_t i = 0; i < count; i++) {
         sc_spend_step(machine);
         cb_value element = sc_copy(machine, sc_scratch(machine, 1), shared);

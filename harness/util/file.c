@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -69,8 +70,11 @@ static bool write_and_close(int descriptor, const char *bytes, size_t length) {
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (!file)
         return false;
+    sighandler_t before = signal(SIGXFSZ, SIG_IGN); /* past `ulimit -f`, fail with EFBIG */
     bool written = fwrite(bytes, 1, length, file) == length;
-    return fclose(file) == 0 && written;
+    written = fclose(file) == 0 && written;
+    signal(SIGXFSZ, before);
+    return written;
 }
 
 /* Removes any draft, keeping errno. */

@@ -2,11 +2,14 @@
 #include "harness/util/process.h"
 
 #include "harness/util/clock.h"
-#include "harness/util/memory.h"
+#include "harness/util/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,16 +21,19 @@
 
 /* START carries the errno of a child that could not start, and closes once it has. */
 enum { OUTPUT, ERRORS, REPORT, START, PIPE_COUNT };
-enum { TICK_MILLISECONDS = 200, CHUNK_BYTES = 1 << 16, FIRST_SPARE_FD = 10 };
+enum { TICK_MILLISECONDS = 200, REST_MILLISECONDS = 5, FIRST_SPARE_FD = 10 };
+enum { CHUNK_BYTES = 1 << 16, PIPE_BYTES = 1 << 20 };
 
 typedef struct child {
     pid_t id;
+    int lifeline; /* see die_with_parent() */
     struct pollfd from[PIPE_COUNT];
     process_stream streams[PIPE_COUNT];
 } child;
 
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t interrupted;
+static int pinned_cpu = -1;
 
 static void note_interrupt(int signal_number) { interrupted = signal_number; }
 
@@ -43,6 +49,21 @@ void process_catch_interrupts(void) {
 }
 
 bool process_interrupted(void) { return interrupted != 0; }
+
+void process_pin_children(int cpu) { pinned_cpu = cpu; }
+
+static void move_to_pinned_cpu(void) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)pinned_cpu, &one);
+    sched_setaffinity(0, sizeof one, &one);
+}
+
+/* With no other CPU to go to, the call fails and the parent stays. */
+static void leave_pinned_cpu(cpu_set_t allowed) {
+    CPU_CLR((size_t)pinned_cpu, &allowed);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
 
 /* Moves a descriptor clear of the numbers that the child's streams will take. */
 static int set_aside(int descriptor) {
@@ -60,11 +81,25 @@ static bool connect_streams(const process_spec *spec, const int *to) {
            dup2(to[ERRORS], STDERR_FILENO) >= 0 && dup2(to[REPORT], PROCESS_REPORT_FD) >= 0;
 }
 
-static _Noreturn void become_child(const process_spec *spec, const int *to) {
-    setpgid(0, 0);
+/* The parent-death signal reaches only the child. For its descendants, the parent alone holds the
+ * writing end of a pipe, whose closing the kernel reports to the whole group, as SIGKILL. */
+static void die_with_parent(const int lifeline[2]) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    fcntl(lifeline[0], F_SETFD, 0);
+    fcntl(lifeline[0], F_SETOWN, -getpid());
+    fcntl(lifeline[0], F_SETSIG, SIGKILL);
+    fcntl(lifeline[0], F_SETFL, O_ASYNC);
+    close(lifeline[1]);
+}
+
+static _Noreturn void become_child(const process_spec *spec, const int *to, const int *lifeline) {
+    setpgid(0, 0);
+    die_with_parent(lifeline);
+    if (pinned_cpu >= 0)
+        move_to_pinned_cpu();
     for (size_t i = 0; i < COUNT_OF(interrupts); i++)
         signal(interrupts[i], SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
     for (const char *const *setting = spec->environment; setting && *setting; setting++)
         putenv((char *)*setting);
     if (connect_streams(spec, to) && (!spec->folder || chdir(spec->folder) == 0)) {
@@ -79,56 +114,85 @@ static _Noreturn void become_child(const process_spec *spec, const int *to) {
     _exit(write(to[START], &cause, sizeof cause) < 0 ? 126 : 127);
 }
 
+/* Leaves an errno in `cause` if it fails. */
+static void open_pipe(int *reading, int *writing, int *cause) {
+    int ends[2] = {-1, -1};
+    if (pipe(ends) != 0)
+        *cause = errno;
+    *reading = set_aside(ends[0]);
+    *writing = set_aside(ends[1]);
+    if (!*cause && (*reading < 0 || *writing < 0))
+        *cause = EMFILE;
+}
+
 /* Returns 0 or an errno. */
 static int start(const process_spec *spec, child *process) {
-    int to[PIPE_COUNT];
+    int to[PIPE_COUNT], lifeline[2];
     int cause = 0;
     for (size_t i = 0; i < PIPE_COUNT; i++) {
-        int ends[2] = {-1, -1};
-        if (pipe(ends) != 0)
-            cause = errno;
-        process->from[i] = (struct pollfd){.fd = set_aside(ends[0]), .events = POLLIN};
-        to[i] = set_aside(ends[1]);
+        open_pipe(&process->from[i].fd, &to[i], &cause);
+        fcntl(to[i], F_SETPIPE_SZ, PIPE_BYTES);
         process->streams[i] = (process_stream){allocate_array(1, 1), 0};
     }
+    open_pipe(&lifeline[0], &lifeline[1], &cause);
+    process->lifeline = lifeline[1];
+    signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, exit statuses would be lost */
     fflush(NULL);
     process->id = cause ? -1 : fork();
     if (process->id == 0)
-        become_child(spec, to);
+        become_child(spec, to, lifeline);
     if (process->id > 0)
         setpgid(process->id, process->id);
     else if (!cause)
         cause = errno;
     for (size_t i = 0; i < PIPE_COUNT; i++)
         close(to[i]);
+    close(lifeline[0]);
     return cause;
 }
 
-static void read_chunk(struct pollfd *from, process_stream *stream) {
+/* Returns the number of bytes read. */
+static size_t read_chunk(const process_spec *spec, child *process, size_t which) {
+    struct pollfd *from = &process->from[which];
+    process_stream *stream = &process->streams[which];
     char chunk[CHUNK_BYTES];
     ssize_t got = read(from->fd, chunk, sizeof chunk);
     if (got <= 0) {
         close(from->fd);
         from->fd = -1;
+        return 0;
+    }
+    if (which == OUTPUT && spec->output_bytes) {
+        spec->output_bytes(spec->context, chunk, (size_t)got);
     } else if (stream->length < PROCESS_CAPTURE_LIMIT) {
         stream->bytes = must(realloc(stream->bytes, stream->length + (size_t)got + 1));
         memcpy(stream->bytes + stream->length, chunk, (size_t)got);
         stream->length += (size_t)got;
         stream->bytes[stream->length] = '\0';
     }
+    return (size_t)got;
 }
 
-/* Whether anything arrived. Once every pipe is closed, only the exit is left to wait for. */
-static bool read_streams(child *process, int milliseconds) {
+/* Waits for one of `events`, or for a pipe to close. Once every pipe is closed, only the exit is
+ * left to wait for. */
+static void await(child *process, short events, int milliseconds) {
     bool open = false;
-    for (size_t i = 0; i < PIPE_COUNT; i++)
+    for (size_t i = 0; i < PIPE_COUNT; i++) {
+        process->from[i].events = events;
+        process->from[i].revents = 0;
         open = open || process->from[i].fd >= 0;
-    if (poll(process->from, PIPE_COUNT, open || milliseconds == 0 ? milliseconds : 1) <= 0)
-        return false;
+    }
+    poll(process->from, PIPE_COUNT, open || milliseconds == 0 ? milliseconds : 1);
+}
+
+/* Returns the number of bytes read. */
+static size_t read_streams(const process_spec *spec, child *process, int milliseconds) {
+    size_t got = 0;
+    await(process, POLLIN, milliseconds);
     for (size_t i = 0; i < PIPE_COUNT; i++)
         if (process->from[i].revents)
-            read_chunk(&process->from[i], &process->streams[i]);
-    return true;
+            got += read_chunk(spec, process, i);
+    return got;
 }
 
 static void pass_on_report(const process_spec *spec, process_stream *report) {
@@ -157,21 +221,25 @@ static process_ending watch(const process_spec *spec, child *process) {
             return PROCESS_INTERRUPTED;
         if (left <= 0)
             return PROCESS_TIMED_OUT;
-        read_streams(process, left < TICK_MILLISECONDS ? (int)left + 1 : TICK_MILLISECONDS);
+        size_t got = read_streams(spec, process, (int)fmin(left + 1, TICK_MILLISECONDS));
         pass_on_report(spec, &process->streams[REPORT]);
+        if (got > 0 && got < CHUNK_BYTES / 2) /* waking a reader would cost each small write */
+            await(process, 0, REST_MILLISECONDS);
         if (spec->tick)
             spec->tick();
     }
     return PROCESS_EXITED;
 }
 
-static void reap(child *process, process_result *result) {
+static void reap(const process_spec *spec, child *process, process_result *result) {
     int status = 0;
     struct rusage usage = {0};
     kill(-process->id, SIGKILL);
     wait4(process->id, &status, 0, &usage);
-    while (read_streams(process, 0))
-        continue;
+    /* Bounded, since a descendant that left the group may still be writing. */
+    for (size_t left = PIPE_BYTES / CHUNK_BYTES + 1; left > 0; left--)
+        if (read_streams(spec, process, 0) == 0)
+            break;
     result->peak_rss_bytes = (uint64_t)usage.ru_maxrss * 1024;
     if (process->streams[START].length == sizeof result->code) {
         result->ending = PROCESS_NOT_STARTED;
@@ -186,10 +254,17 @@ process_result process_run(const process_spec *spec) {
     child process;
     process_result result = {.ending = PROCESS_NOT_STARTED, .code = start(spec, &process)};
     if (process.id > 0) {
+        cpu_set_t allowed;
+        bool moves = pinned_cpu >= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+        if (moves)
+            leave_pinned_cpu(allowed);
         result.ending = watch(spec, &process);
-        reap(&process, &result);
+        reap(spec, &process, &result);
         pass_on_report(spec, &process.streams[REPORT]);
+        if (moves)
+            sched_setaffinity(0, sizeof allowed, &allowed);
     }
+    close(process.lifeline);
     for (size_t i = 0; i < PIPE_COUNT; i++)
         if (process.from[i].fd >= 0)
             close(process.from[i].fd);
@@ -204,4 +279,27 @@ void process_result_free(process_result *result) {
     free(result->output.bytes);
     free(result->errors.bytes);
     free(result->report.bytes);
+}
+
+char *process_last_line(const process_stream *stream) {
+    const char *end = stream->bytes + stream->length;
+    while (end > stream->bytes && isspace((unsigned char)end[-1]))
+        end--;
+    const char *line = end;
+    while (line > stream->bytes && line[-1] != '\n')
+        line--;
+    while (line < end && isspace((unsigned char)*line))
+        line++;
+    return must(strndup(line, (size_t)(end - line)));
+}
+
+char *process_failure(const process_result *result) {
+    if (result->ending == PROCESS_SIGNALLED)
+        return text_printf("killed by signal %d (%s)", result->code, strsignal(result->code));
+    if (result->ending != PROCESS_EXITED)
+        return must(strdup(result->ending == PROCESS_TIMED_OUT ? "timed out" : "interrupted"));
+    char *said = process_last_line(&result->errors);
+    char *text = text_printf("exit status %d%s%s", result->code, *said ? ": " : "", said);
+    free(said);
+    return text;
 }

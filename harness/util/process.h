@@ -1,7 +1,7 @@
 /*
  * Running a function or a program in a child process, with no shell, and waiting for it.
  *
- * The child leads its own process group, so Ctrl-C reaches only the parent, and the group is
+ * The child leads its own process group, so Ctrl-C reaches only the parent, and the whole group is
  * killed when the wait ends or the parent dies.
  */
 #ifndef CYCLEBENCH_HARNESS_UTIL_PROCESS_H
@@ -30,6 +30,8 @@ typedef struct process_spec {
     void (*tick)(void);             /* called at least five times a second while waiting; or NULL */
     /* If set, takes each line of the report as it arrives, and the result keeps none. */
     void (*report_line)(void *context, const char *line);
+    /* If set, takes standard output as it arrives, and the result keeps none. */
+    void (*output_bytes)(void *context, const char *bytes, size_t length);
 } process_spec;
 
 typedef enum process_ending {
@@ -54,6 +56,17 @@ typedef struct process_result {
 
 process_result process_run(const process_spec *spec);
 void process_result_free(process_result *result);
+
+/* A new string that says how a child that was started ended: "killed by signal 9 (Killed)",
+ * "timed out", or "exit status 1: " and the last line of its standard error. */
+char *process_failure(const process_result *result);
+
+/* The last line of a stream that is not blank, as a new string; empty if there is none. */
+char *process_last_line(const process_stream *stream);
+
+/* Later children, and theirs, run on this CPU only, and the parent keeps off it while it waits for
+ * them. -1 ends that. */
+void process_pin_children(int cpu);
 
 /* From now on SIGINT, SIGTERM and SIGHUP end the current and every later wait, not the program. */
 void process_catch_interrupts(void);

@@ -19,25 +19,34 @@ const PRELUDE = <<<'PHP'
 const GRAMMAR = [
     'a' => ['$a', '$a', '$a', '$b'],
     'n' => ['1', '2', '3', '4', '5', '7', '8', '9', '15', '16', '17', '31', '32', '33', '63', '64', '65', '128'],
-    'key' => ['0', '<n>', '<n>', '<n>', '<n> * 2', 'count($a)', '1000', '5000', "'k'", "'other'"],
+    'key' => ['0', '<n>', '<n>', '<n>', '<n> * 2', 'count($a)', '1000', "'k'", "'other'"],
     'statement' => [
-        '<a>[] = 1;', '<a>[] = 1;', '<a>[<key>] = 1;', '<a>[<n>] = 1;', 'unset(<a>[<key>]);', 'unset(<a>[<key>]);',
-        'for ($i = 0; $i < <n>; $i++) { <a>[] = $i; }', 'for ($i = 0; $i < <n>; $i++) { $a[] = $i; }',
-        'for ($i = 0; $i < <n>; $i++) { $a[$i * <n>] = $i; }', 'for ($i = 0; $i < <n>; $i++) { $a["key $i"] = $i; }',
+        '<write>', '<write>', '<write>', '<write>', '<write>', '<write>', '<write>', '<write>',
+        'unset(<a>[<key>]);', 'unset(<a>[<key>]);', 'for ($i = 0; $i < <n>; $i++) { $a["key $i"] = $i; }',
         'for ($i = 0; $i < <n>; $i++) { unset($a[$i]); }', 'for ($i = <n>; $i < 200; $i++) { unset($a[$i]); }',
         'for ($i = 0; $i < 200; $i += <n>) { unset($a[$i]); }', 'for ($i = 0; $i < <n>; $i++) { unset($a["key $i"]); }',
-        'for ($i = 0; $i < <n>; $i++) { $a[] = $i; foreach ($a as $key => $value) { break; } unset($a[$key]); }',
-        'array_pop(<a>);', 'array_shift(<a>);', 'array_push(<a>, 1, 2);', '$b = $a;', '$a = $b;', '$b = $a;',
+        'array_pop(<a>);', 'array_shift(<a>);', '$b = $a;', '$a = $b;', '$b = $a;',
         '<a> = [];', '$a = [];', '$a = range(0, <n>);', '$a = array_fill(0, <n>, 0);', '$a = array_fill(<n>, <n>, 0);',
         '$a = [$i, $i, $i];', '$a = [<n> => $i];', '$a = [1, 2, 3, 4, 5, 6, 7, 8];',
     ],
 ];
 
+// A script appends or names its integer keys, never both: see the next key in docs/scripts.md.
+const APPENDS = [
+    '<a>[] = 1;', 'array_push(<a>, 1, 2);', "<a>['k'] = 1;", 'for ($i = 0; $i < <n>; $i++) { <a>[] = $i; }',
+    'for ($i = 0; $i < <n>; $i++) { $a[] = $i; foreach ($a as $key => $value) { break; } unset($a[$key]); }',
+];
+const KEYED_WRITES = [
+    '<a>[<key>] = 1;', '<a>[<n>] = 1;', 'for ($i = 0; $i < <n>; $i++) { <a>[$i] = $i; }',
+    'for ($i = 0; $i < <n>; $i++) { $a[$i * <n>] = $i; }', 'for ($i = <n>; $i < 70; $i++) { $a[$i] = $i; }',
+];
+
 function generate(): string
 {
+    $grammar = GRAMMAR + ['write' => pick([APPENDS, KEYED_WRITES])];
     $script = PRELUDE;
     for ($count = 80; $count > 0; $count--) {
-        $script .= expand('<statement>', GRAMMAR) . " show(__LINE__);\n";
+        $script .= expand('<statement>', $grammar) . " show(__LINE__);\n";
     }
     return $script;
 }

@@ -77,7 +77,8 @@ static void *keep(void *block) {
     return kept[count++] = must(block);
 }
 
-static void apply(const cli_command *command, int code, const char *word) {
+/* `earlier` holds each option's last value so far. */
+static void apply(const cli_command *command, int code, const char *word, const char **earlier) {
     bool wrong = code == '?' || code == ':';
     const cli_option *option = option_with_code(command, wrong ? optopt : code);
     if (!option || !spells_out(word, option))
@@ -86,13 +87,22 @@ static void apply(const cli_command *command, int code, const char *word) {
         cli_fail("--%s needs a value: %s", option->name, option->argument);
     if (wrong)
         cli_fail("--%s takes no value", option->name);
+    const char **before = &earlier[option - command->options];
+    if (optarg && *before && strcmp(*before, optarg) != 0 && !cli_reads_list(option))
+        cli_say("--%s takes one value: using '%s', not '%s'", option->name, optarg, *before);
+    *before = optarg;
     option->read(option, optarg ? keep(strdup(optarg)) : NULL);
 }
 
-static struct option *describe_for_getopt(const cli_command *command, char **letters) {
+static size_t option_count(const cli_command *command) {
     size_t count = 0;
     while (command->options[count].name)
         count++;
+    return count;
+}
+
+static struct option *describe_for_getopt(const cli_command *command, char **letters) {
+    size_t count = option_count(command);
     struct option *longs = allocate_array(count + 2, sizeof *longs);
     text_append(letters, "-:h");
     for (size_t i = 0; i < count; i++) {
@@ -106,26 +116,49 @@ static struct option *describe_for_getopt(const cli_command *command, char **let
     return longs;
 }
 
-cli_words cli_parse(const cli_command *command, int argc, char **argv) {
+static cli_words parse(const cli_command *command, int argc, char **argv, bool leading) {
     char *letters = NULL;
     struct option *longs = describe_for_getopt(command, &letters);
+    const char **earlier = allocate_array(option_count(command), sizeof *earlier);
     cli_words operands = {0, keep(calloc((size_t)argc, sizeof(char *)))};
     optind = 0;
-    for (int at = 1, code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
+    for (int at = 1, code; !(leading && operands.count > 0) &&
+                           (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
          at = optind) {
         if (code == 'h')
             print_help(command, argv[0]);
         if (code == OPERAND)
             operands.items[operands.count++] = optarg;
         else
-            apply(command, code, argv[at]);
+            apply(command, code, argv[at], earlier);
     }
     while (optind < argc)
         operands.items[operands.count++] = argv[optind++];
+    free(letters);
+    free(longs);
+    free(earlier);
+    return operands;
+}
+
+cli_words cli_parse(const cli_command *command, int argc, char **argv) {
+    cli_words operands = parse(command, argc, argv, false);
     if (operands.count > command->most_operands)
         cli_fail("unexpected argument '%s'; usage: cyclebench %s %s",
                  operands.items[command->most_operands], argv[0], command->usage);
-    free(letters);
-    free(longs);
     return operands;
+}
+
+cli_words cli_parse_leading(const cli_command *command, int argc, char **argv) {
+    return parse(command, argc, argv, true);
+}
+
+cli_words cli_take_program(int *argc, char **argv) {
+    for (int at = 1; at < *argc; at++) {
+        if (strcmp(argv[at], "--") == 0) {
+            cli_words program = {(size_t)(*argc - at - 1), argv + at + 1};
+            *argc = at;
+            return program;
+        }
+    }
+    return (cli_words){0};
 }

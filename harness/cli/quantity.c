@@ -52,6 +52,10 @@ bool parse_count(const char *text, uint64_t *count) {
     return true;
 }
 
+bool parse_number(const char *text, double *number) {
+    return parse_amount(text, count_units, number) || parse_amount(text, size_units, number);
+}
+
 bool parse_size(const char *text, uint64_t *bytes) {
     double amount = 0;
     if (!parse_amount(text, size_units, &amount) || (amount > 0 && amount < 1))

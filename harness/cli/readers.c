@@ -7,6 +7,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#define DIGITS "0123456789"
 #define LONGEST_SECONDS (366 * 24 * 3600.0)
 
 void cli_flag(const cli_option *option, char *text) {
@@ -44,6 +45,16 @@ void cli_size(const cli_option *option, char *text) {
                  option->name, text, describe_range(option, format_size_option));
 }
 
+void cli_limit(const cli_option *option, char *text) {
+    uint64_t *bytes = option->target;
+    if (strcmp(text, "-1") == 0)
+        *bytes = 0;
+    else if (!parse_size(text, bytes) || *bytes == 0)
+        cli_fail("--%s: '%s' is not valid; give a size written like 4096, 64K, 128M or 2G, or -1 "
+                 "for no limit",
+                 option->name, text);
+}
+
 void cli_seconds(const cli_option *option, char *text) {
     double *seconds = option->target;
     if (!parse_seconds(text, seconds) || *seconds <= 0 || *seconds > LONGEST_SECONDS)
@@ -66,14 +77,23 @@ void cli_choice(const cli_option *option, char *text) {
              (int)strcspn(option->argument, ","), option->argument);
 }
 
+static _Noreturn void refuse_strategy(const char *text, bool takes_groups) {
+    char *choices = NULL, *groups = NULL;
+    for (size_t i = 0; i < cb_strategy_count(); i++) {
+        const char *group = cb_strategy_at(i)->group;
+        text_join(&choices, ", ", cb_strategy_at(i)->name);
+        if (i == 0 || strcmp(group, cb_strategy_at(i - 1)->group) != 0)
+            text_join(&groups, ", ", group);
+    }
+    if (takes_groups)
+        text_append(&choices, ", or a group: %s, all", groups);
+    cli_fail("unknown strategy '%s'; choose from %s", text, choices);
+}
+
 void cli_strategy(const cli_option *option, char *text) {
     const cb_strategy *strategy = cb_strategy_named(text);
-    if (!strategy) {
-        char *choices = NULL;
-        for (size_t i = 0; i < cb_strategy_count(); i++)
-            text_join(&choices, ", ", cb_strategy_at(i)->name);
-        cli_fail("unknown strategy '%s'; choose from %s", text, choices);
-    }
+    if (!strategy)
+        refuse_strategy(text, false);
     *(const cb_strategy **)option->target = strategy;
 }
 
@@ -97,11 +117,30 @@ static size_t claim(const cli_option *option, size_t position, size_t *count) {
     return position;
 }
 
+/* Commas part values. 50,000 can only be meant as one, and is refused; 12,500 may be meant as
+ * either, and is taken as two with a word of warning. */
+static void check_commas(const cli_option *option, const char *text) {
+    size_t first = strspn(text, DIGITS);
+    bool like_one_number = first >= 1 && first <= 3 && *text != '0' && text[first] == ',';
+    for (const char *comma = strchr(text, ','); comma; comma = strchr(comma + 1, ',')) {
+        bool is_group =
+            comma > text && isdigit((unsigned char)comma[-1]) && strspn(comma + 1, DIGITS) == 3;
+        if (is_group && comma[1] == '0')
+            cli_fail("--%s: '%s' is not valid; a comma parts the values of a list, so write each "
+                     "without one, like 50000 or 50k",
+                     option->name, text);
+        like_one_number = like_one_number && is_group && (!comma[4] || comma[4] == ',');
+    }
+    if (like_one_number)
+        cli_say("--%s: taking '%s' as a list, not as one number", option->name, text);
+}
+
 static void read_numbers(const cli_option *option, char *text, cli_reader *read) {
     cli_numbers *list = option->target;
     uint64_t number = 0;
     cli_option single = *option;
     single.target = &number;
+    check_commas(option, text);
     for (char *item; (item = next_item(&text));) {
         read(&single, item);
         size_t at = 0;
@@ -114,6 +153,8 @@ static void read_numbers(const cli_option *option, char *text, cli_reader *read)
 void cli_count_list(const cli_option *option, char *text) { read_numbers(option, text, cli_count); }
 
 void cli_size_list(const cli_option *option, char *text) { read_numbers(option, text, cli_size); }
+
+void cli_limit_list(const cli_option *option, char *text) { read_numbers(option, text, cli_limit); }
 
 void cli_choice_list(const cli_option *option, char *text) {
     read_numbers(option, text, cli_choice);
@@ -135,6 +176,37 @@ void cli_name_list(const cli_option *option, char *text) {
             cli_text_list(option, item);
 }
 
+void cli_ini_list(const cli_option *option, char *text) {
+    if (!*text || *text == '=')
+        cli_fail("-%c: '%s' is not valid; give NAME=VALUE", option->letter, text);
+    cli_names *list = option->target;
+    list->items[claim(option, list->count, &list->count)] = text;
+}
+
+static cli_names *values_named(const cli_option *option, const char *name) {
+    cli_assignments *list = option->target;
+    size_t at = 0;
+    while (at < list->count && strcasecmp(list->items[at].name, name) != 0)
+        at++;
+    if (at == CLI_ASSIGNMENT_LIMIT)
+        cli_fail("--%s takes at most %d names", option->name, CLI_ASSIGNMENT_LIMIT);
+    if (at == list->count)
+        list->items[list->count++].name = name;
+    return &list->items[at].values;
+}
+
+void cli_assignment_list(const cli_option *option, char *text) {
+    cli_option values = {option->name, .target = NULL};
+    check_commas(option, text + strcspn(text, "=") + (strchr(text, '=') != NULL));
+    for (char *item; (item = next_item(&text));) {
+        if (strchr(item, '='))
+            values.target = values_named(option, strsep(&item, "="));
+        if (!values.target)
+            cli_fail("--%s: '%s' is not valid; give NAME=VALUE", option->name, item);
+        cli_text_list(&values, item);
+    }
+}
+
 static void add_strategy(const cli_option *option, const cb_strategy *strategy) {
     cli_strategies *list = option->target;
     size_t at = 0;
@@ -143,24 +215,38 @@ static void add_strategy(const cli_option *option, const cb_strategy *strategy) 
     list->items[claim(option, at, &list->count)] = strategy;
 }
 
-static void add_every_strategy(const cli_option *option) {
-    for (size_t i = 0; i < cb_strategy_count(); i++)
-        add_strategy(option, cb_strategy_at(i));
+/* Whether there is such a group. */
+static bool add_group(const cli_option *option, const char *name) {
+    bool found = false;
+    for (size_t i = 0; i < cb_strategy_count(); i++) {
+        if (strcasecmp(name, "all") == 0 || strcasecmp(name, cb_strategy_at(i)->group) == 0) {
+            add_strategy(option, cb_strategy_at(i));
+            found = true;
+        }
+    }
+    return found;
 }
 
 void cli_strategy_list(const cli_option *option, char *text) {
     for (char *item; (item = next_item(&text));) {
-        const cb_strategy *strategy = NULL;
-        if (strcasecmp(item, "all") == 0) {
-            add_every_strategy(option);
-        } else {
-            cli_strategy(&(cli_option){.target = &strategy}, item);
-            add_strategy(option, strategy);
-        }
+        if (cb_strategy_named(item))
+            add_strategy(option, cb_strategy_named(item));
+        else if (!add_group(option, item))
+            refuse_strategy(item, true);
     }
 }
 
 void cli_default_strategies(cli_strategies *list) {
     if (list->count == 0)
-        add_every_strategy(&(cli_option){.name = "strategy", .target = list});
+        add_group(&(cli_option){.name = "strategy", .target = list}, "all");
+}
+
+bool cli_reads_list(const cli_option *option) {
+    static cli_reader *const readers[] = {cli_count_list,    cli_size_list, cli_limit_list,
+                                          cli_choice_list,   cli_name_list, cli_text_list,
+                                          cli_strategy_list, cli_ini_list,  cli_assignment_list};
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (option->read == readers[i])
+            return true;
+    return false;
 }

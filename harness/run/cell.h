@@ -2,6 +2,7 @@
 #ifndef CYCLEBENCH_HARNESS_RUN_CELL_H
 #define CYCLEBENCH_HARNESS_RUN_CELL_H
 
+#include "harness/cli/settings.h"
 #include "harness/run/subject.h"
 
 #define DEFAULT_MEMORY_LIMIT (UINT64_C(2) << 30)
@@ -24,19 +25,27 @@ typedef struct policy {
 
 typedef struct cell {
     const subject *subject;
-    const cb_strategy *strategy; /* NULL for real PHP */
+    /* A strategy alone is its model, and a PHP alone is that binary as it is. Both together are the
+     * strategy's collector inside the binary. */
+    const cb_strategy *strategy;
     const real_php *php;
+    collector_settings settings; /* the strategy's own options */
     uint64_t root_buffer;
     policy policy;
     uint64_t request_jobs; /* 0 is one request */
-    uint64_t memory_limit;
+    uint64_t memory_limit; /* 0 is none */
     uint64_t slice;
     uint64_t jobs;   /* 0 is the workload's own number, or no bound if there is a `duration` */
     double duration; /* the jobs stop after this many seconds; 0 is no bound */
     double timeout;
     bool recorders_off;
     bool probe; /* real PHP may collect in order to find its reachable bytes */
+    /* If not 0, the measurement is for reachable bytes and not for times. They are found after one
+     * job, picked by a seeded generator, in each stride of this many, and after the last job. */
+    uint64_t probe_stride;
 } cell;
+
+static inline bool cell_is_model(const cell *settings) { return !settings->php; }
 
 /* The most jobs that a measurement makes. */
 static inline uint64_t cell_job_bound(const cell *settings) {

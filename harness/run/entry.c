@@ -25,14 +25,15 @@ static const char *const figure_names[FIGURE_COUNT] = {[REQUESTS] = "requests",
                                                        [COLLECTOR_BYTES] = "collector_bytes",
                                                        [LIVE_BYTES] = "live_bytes",
                                                        [GARBAGE_BYTES] = "garbage_bytes",
-                                                       [LEAKED_BYTES] = "leaked_bytes"};
+                                                       [LEAKED_BYTES] = "leaked_bytes",
+                                                       [EXTRA_COPIES] = "extra_copies"};
 
 static const char *const timed_names[] = {
     [WALL_SECONDS] = "wall_seconds",   [JOBS_PER_SECOND] = "jobs_per_second",
     [GC_SECONDS] = "gc_seconds",       [PAUSE_P50] = "pause_p50_seconds",
     [PAUSE_P99] = "pause_p99_seconds", [PAUSE_MAX] = "pause_max_seconds",
     [JOB_P50] = "job_p50_seconds",     [JOB_P99] = "job_p99_seconds",
-    [JOB_MAX] = "job_max_seconds"};
+    [JOB_MAX] = "job_max_seconds",     [CPU_SECONDS] = "cpu_seconds"};
 
 static void set_number(json_t *entry, const char *name, double value) {
     json_object_set_new(entry, name, results_number(value));
@@ -60,10 +61,12 @@ static uint64_t jobs_of(const trial *one) {
 static void add_cell(json_t *entry, const trial *one) {
     const cell *settings = &one->cell;
     const cb_strategy *model = settings->strategy;
-    uint32_t largest = model ? model->traits.largest_root_buffer : 0;
+    const real_php *php = settings->php;
+    uint32_t largest = model && !php ? model->traits.largest_root_buffer : 0;
     json_object_set_new(entry, "strategy", json_string(model ? model->name : "real"));
-    json_object_set_new(entry, "version", results_text(model ? "" : settings->php->version));
-    json_object_set_new(entry, "php_binary", results_text(model ? "" : settings->php->path));
+    json_object_set_new(entry, "host", json_string(php ? "php" : "model"));
+    json_object_set_new(entry, "version", results_text(php ? php->version : ""));
+    json_object_set_new(entry, "php_binary", results_text(php ? php->path : ""));
     json_object_set_new(entry, "workload", results_text(settings->subject->name));
     json_object_set_new(entry, "parameters", parameters_of(settings->subject));
     set_number(entry, "jobs", (double)jobs_of(one));

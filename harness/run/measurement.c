@@ -13,7 +13,7 @@ measurement *measurement_create(void) {
     measurement *found = must(pages == MAP_FAILED ? NULL : pages);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         found->figures[i] = NAN;
-    found->resident_bytes = found->peak_rss_bytes = found->gc_seconds = NAN;
+    found->resident_bytes = found->peak_rss_bytes = found->gc_seconds = found->cpu_seconds = NAN;
     return found;
 }
 
@@ -29,6 +29,19 @@ void measurement_end(measurement *found, outcome ending, const char *format, ...
     va_end(arguments);
     text_flatten(found->message);
     found->outcome = ending;
+}
+
+void measurement_note(measurement *found, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *line = text_vprintf(format, arguments);
+    va_end(arguments);
+    text_flatten(line);
+    text_append(&line, "\n");
+    size_t used = strlen(found->notes);
+    if (!strstr(found->notes, line) && used + strlen(line) < sizeof found->notes)
+        memcpy(found->notes + used, line, strlen(line) + 1);
+    free(line);
 }
 
 void measurement_end_as_process(measurement *found, const process_result *child, double timeout) {
@@ -83,6 +96,17 @@ void measurement_add_pause(measurement *found, uint64_t began, uint64_t nanoseco
 
 void measurement_add_heap(measurement *found, uint64_t at, uint64_t bytes) {
     series_add(&found->timeline, (point){found->jobs_done, at, bytes});
+}
+
+void measurement_add_reachable(measurement *found, uint64_t jobs_done, uint64_t bytes) {
+    growth_add(&found->reachable, jobs_done, bytes);
+}
+
+void measurement_add_usage(measurement *found, double cpu_seconds, uint64_t waits,
+                           uint64_t preemptions) {
+    found->cpu_seconds = fmax(found->cpu_seconds, 0) + cpu_seconds;
+    found->waits += waits;
+    found->preemptions += preemptions;
 }
 
 void measurement_sum(measurement *found, figure which, double amount) {

@@ -36,19 +36,25 @@ typedef enum figure {
     LIVE_BYTES,
     GARBAGE_BYTES,
     LEAKED_BYTES,
+    EXTRA_COPIES,
     FIGURE_COUNT
 } figure;
 
 typedef struct measurement {
     outcome outcome;
     char message[512];
-    bool single_job; /* the script has no job() */
-    bool exited;     /* it called exit inside job() */
+    char notes[2048];  /* whole lines, for the reader of a row that may well be ok */
+    char checksum[72]; /* of what a real PHP computed; or "" */
+    bool single_job;   /* the script has no job() */
+    bool exited;       /* it called exit inside job() */
+    bool overridden;   /* it undid --gc off or --memory-limit, and `message` says which */
     uint64_t jobs_done;
     double figures[FIGURE_COUNT];
     double resident_bytes, peak_rss_bytes;
     double wall_seconds, gc_seconds;
-    bool pauses_known; /* every pause is in `pause_times` */
+    double cpu_seconds;          /* over the same span as `wall_seconds` */
+    uint64_t waits, preemptions; /* voluntary and involuntary context switches in that span */
+    bool pauses_known;           /* every pause is in `pause_times` */
     uint64_t jobs_per_timing;
     uint64_t longest_batch; /* nanoseconds of the slowest jobs that were timed together */
     histogram job_times, pause_times;
@@ -61,6 +67,9 @@ void measurement_free(measurement *found);
 
 void measurement_end(measurement *found, outcome ending, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* Adds a note, unless it is there already or there is no room. */
+void measurement_note(measurement *found, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* Gives an outcome to a measurement whose child ended without leaving one. */
 void measurement_end_as_process(measurement *found, const process_result *child, double timeout);
 
@@ -71,8 +80,17 @@ void measurement_end_by_exit(measurement *found, int status, bool set_up);
 /* Records `count` jobs: all but the last took `batch` nanoseconds together, and the last, which
  * stands for them all in the percentiles, took `single`. */
 void measurement_add_jobs(measurement *found, uint64_t count, uint64_t batch, uint64_t single);
+
+/* Every pause is given, in order, in nanoseconds since the first set-up began. */
 void measurement_add_pause(measurement *found, uint64_t began, uint64_t nanoseconds);
 void measurement_add_heap(measurement *found, uint64_t at, uint64_t bytes);
+
+/* The bytes that are reachable once `jobs_done` jobs are. Any number may be given, in order. */
+void measurement_add_reachable(measurement *found, uint64_t jobs_done, uint64_t bytes);
+
+/* Adds what getrusage() counted over a timed span: ru_utime + ru_stime, ru_nvcsw and ru_nivcsw. */
+void measurement_add_usage(measurement *found, double cpu_seconds, uint64_t waits,
+                           uint64_t preemptions);
 
 /* Adds to a figure, or raises it, counting an unknown one as 0. */
 void measurement_sum(measurement *found, figure which, double amount);

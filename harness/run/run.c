@@ -154,11 +154,13 @@ static plan make_plan(const run_options *options, const subjects *chosen) {
     for (size_t w = 0; w < chosen->count; w++) {
         cell next = options->common;
         next.subject = &chosen->items[w];
+        next.php = NULL;
         for (size_t s = 0; s < options->strategies.count; s++) {
             next.strategy = options->strategies.items[s];
             plan_sweeps(&cells, options, next);
         }
         next.strategy = NULL;
+        next.php = options->common.php;
         if (next.php)
             plan_sweeps(&cells, options, next);
     }

@@ -11,6 +11,7 @@ static sample sample_of(const measurement *found, bool recorded) {
     for (size_t i = 0; i < SAMPLED_COUNT; i++)
         taken.of[i] = NAN;
     taken.of[WALL_SECONDS] = found->wall_seconds;
+    taken.of[CPU_SECONDS] = found->cpu_seconds;
     taken.of[JOBS_PER_SECOND] = (double)found->jobs_done / found->wall_seconds;
     taken.of[GC_SECONDS] = found->gc_seconds;
     taken.of[RESIDENT_BYTES] = found->resident_bytes;
@@ -33,7 +34,7 @@ void trial_measure(trial *one) {
     if ((one->found && !trial_is_ok(one)) || process_interrupted())
         return;
     measurement *found = measurement_create();
-    if (one->cell.strategy)
+    if (cell_is_model(&one->cell))
         model_measure(&one->cell, one->repeats == 0, found);
     else
         real_measure(&one->cell, found);
@@ -55,14 +56,25 @@ void trial_free(trial *one) {
 
 bool trial_is_ok(const trial *one) { return one->found && one->found->outcome == OUTCOME_OK; }
 
+/* Returns how many there are: none, unless the trial is ok. */
+static size_t values_of(const trial *one, sampled which, double values[MOST_REPEATS]) {
+    size_t count = 0;
+    for (; trial_is_ok(one) && count < one->repeats && count < MOST_REPEATS; count++)
+        values[count] = one->samples[count].of[which];
+    return count;
+}
+
 estimate trial_estimate(const trial *one, sampled which) {
-    double *values = allocate_array(one->repeats, sizeof *values);
-    bool known = trial_is_ok(one);
-    for (size_t i = 0; i < one->repeats; i++) {
-        values[i] = one->samples[i].of[which];
-        known = known && isfinite(values[i]);
-    }
-    estimate result = known ? estimate_median(values, one->repeats) : (estimate){NAN, NAN, NAN};
-    free(values);
-    return result;
+    double values[MOST_REPEATS];
+    return estimate_median(values, values_of(one, which, values));
+}
+
+estimate trial_ratio(const trial *one, const trial *other, sampled which) {
+    double over[MOST_REPEATS], under[MOST_REPEATS];
+    size_t own = values_of(one, which, over), others = values_of(other, which, under);
+    return estimate_ratio(over, under, own < others ? own : others);
+}
+
+estimate trial_time_ratio(const trial *one, const trial *other) {
+    return estimate_inverse(trial_ratio(one, other, JOBS_PER_SECOND));
 }

@@ -5,15 +5,16 @@
 #ifndef CYCLEBENCH_HARNESS_RUN_TRIAL_H
 #define CYCLEBENCH_HARNESS_RUN_TRIAL_H
 
+#include "harness/results/statistics.h"
 #include "harness/run/cell.h"
 #include "harness/run/measurement.h"
-#include "harness/run/statistics.h"
 
 #include <jansson.h>
 
 /* What differs from one repeat to the next. */
 typedef enum sampled {
     WALL_SECONDS,
+    CPU_SECONDS,
     JOBS_PER_SECOND,
     GC_SECONDS,
     PAUSE_P50,
@@ -47,6 +48,13 @@ bool trial_is_ok(const trial *one);
 
 /* All NaN if the trial is not ok, or if any repeat lacks the figure. */
 estimate trial_estimate(const trial *one, sampled which);
+
+/* A figure of one trial over that of another, in the rounds that both took part in: the two must
+ * have begun in the same round. All NaN as above. */
+estimate trial_ratio(const trial *one, const trial *other, sampled which);
+
+/* The same for the time that a job takes, which also compares runs of different lengths. */
+estimate trial_time_ratio(const trial *one, const trial *other);
 
 /* The entry of a results file for a trial that has a measurement. A new reference. */
 json_t *trial_entry(const trial *one);

@@ -26,6 +26,7 @@ double tuning_spent(const tuning *state) {
 cell tuning_model_cell(const tuning *state) {
     cell settings = state->base;
     settings.strategy = state->model;
+    settings.php = NULL;
     return settings;
 }
 

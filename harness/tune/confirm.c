@@ -133,6 +133,7 @@ static void choose_buffer(tuning *state) {
 static void predict(tuning *state) {
     state->model_challenger = fresh(state, state->challenger);
     state->model_challenger->trial.cell.strategy = state->model;
+    state->model_challenger->trial.cell.php = NULL;
     tuning_remeasure(state, state->model_challenger, "running the model");
     interleave(state, state->model_standard, state->model_challenger, 0, FEWEST_ROUNDS - 1,
                MODEL_END);

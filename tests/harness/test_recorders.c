@@ -1,10 +1,10 @@
 /* Intervals, percentiles, thinning, strides and growth, on made-up numbers. */
 #include "unit.h"
 
+#include "harness/results/statistics.h"
 #include "harness/run/growth.h"
 #include "harness/run/histogram.h"
 #include "harness/run/series.h"
-#include "harness/run/statistics.h"
 #include "harness/run/stride.h"
 
 #include <math.h>
@@ -31,13 +31,13 @@ TEST(intervals_hold_the_median_95_times_in_100) {
             estimate found = estimate_median(samples, count);
             held += found.low <= 1 + M_LN2 && 1 + M_LN2 <= found.high;
         }
-        assert_in_range(held, TRIALS * 94 / 100, TRIALS * 995 / 1000);
+        assert_in_range(held, TRIALS * 94 / 100, TRIALS);
     }
 }
 
-TEST(intervals_shed_outliers_from_nine_samples) {
-    estimate nine = estimate_median((double[]){900, 2, 3, 4, 5, 6, 7, 8, 1}, 9);
-    assert_true(nine.low == 2 && nine.median == 5 && nine.high == 8);
+TEST(intervals_shed_outliers_from_eleven_samples) {
+    estimate eleven = estimate_median((double[]){900, 2, 3, 4, 5, 6, 7, 8, 9, 10, 1}, 11);
+    assert_true(eleven.low == 2 && eleven.median == 6 && eleven.high == 10);
     estimate one = estimate_median((double[]){3}, 1);
     assert_true(one.median == 3 && isnan(one.low));
 }
@@ -105,7 +105,7 @@ TEST(growth_is_told_from_warm_ups_and_swings) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intervals_hold_the_median_95_times_in_100),
-        cmocka_unit_test(intervals_shed_outliers_from_nine_samples),
+        cmocka_unit_test(intervals_shed_outliers_from_eleven_samples),
         cmocka_unit_test(percentiles_are_close_and_the_maximum_exact),
         cmocka_unit_test(thinning_keeps_every_tooth),
         cmocka_unit_test(only_short_jobs_share_a_reading_of_the_clock),

@@ -1,0 +1,106 @@
+/* A ratio below 1 is spoken of by its inverse, so that every factor shown is at least 1. */
+#include "harness/results/ratio.h"
+
+#include "harness/results/document.h"
+
+#include <math.h>
+
+/* Two cells are the same if the whole interval is within this factor of 1. A difference that
+ * small is not worth naming: the layout of code and data alone can make it. */
+#define SAME_FACTOR 1.05
+
+/* An interval that holds 1 is still called "same within" up to this factor. */
+#define LOOSELY_SAME_FACTOR 1.15
+
+/* A difference is measured well enough once its interval is this factor wide, or is this many
+ * times narrower than its distance from 1. */
+#define NARROW_FACTOR 1.1
+#define CLEAR_WIDTHS 1.5
+
+/* So large a factor needs no more than the fewest rounds that give a useful interval. */
+#define FAR_FACTOR 3.0
+enum { FEWEST_ROUNDS = 3 };
+
+static estimate at_least_one(estimate ratio) {
+    return ratio.median < 1 ? estimate_inverse(ratio) : ratio;
+}
+
+/* The largest factor, either way, that the interval allows. */
+static double reach_of(estimate ratio) { return fmax(ratio.high, 1 / ratio.low); }
+
+ratio_finding ratio_judge(estimate ratio) {
+    if (reach_of(ratio) <= SAME_FACTOR)
+        return RATIO_SAME;
+    if (ratio.high < 1 || ratio.low > 1)
+        return ratio.high < 1 ? RATIO_LOWER : RATIO_HIGHER;
+    return reach_of(ratio) <= LOOSELY_SAME_FACTOR ? RATIO_SAME : RATIO_UNCLEAR;
+}
+
+bool ratio_is_settled(estimate ratio, size_t rounds) {
+    estimate factor = at_least_one(ratio);
+    if (rounds < DISTRIBUTION_FREE_ROUNDS)
+        return rounds >= FEWEST_ROUNDS && factor.low >= FAR_FACTOR;
+    double width = factor.high / factor.low;
+    return reach_of(ratio) <= SAME_FACTOR ||
+           (factor.low > SAME_FACTOR &&
+            (width <= NARROW_FACTOR || pow(width, CLEAR_WIDTHS) <= factor.low));
+}
+
+static int decimals_for(double factor) { return factor < 1.995 ? 2 : factor < 9.95 ? 1 : 0; }
+
+/* The ends are rounded outwards, so that the text never claims more than the interval does. */
+static void write_difference(ratio_text *words, estimate factor, const char *word) {
+    int decimals = decimals_for(factor.median),
+        ends = decimals_for(fmin(factor.median, factor.low));
+    double scale = pow(10, ends);
+    snprintf(words->text, sizeof words->text, "%.*fx %s (%.*f to %.*f)", decimals, factor.median,
+             word, ends, floor(factor.low * scale + 1e-9) / scale, ends,
+             ceil(factor.high * scale - 1e-9) / scale);
+}
+
+ratio_text ratio_words(estimate ratio, const char *lower, const char *higher) {
+    ratio_text words = {"-"};
+    estimate factor = at_least_one(ratio);
+    const char *word = ratio.median < 1 ? lower : higher;
+    ratio_finding finding = ratio_judge(ratio);
+    if (!isfinite(factor.median) || ratio.low == 0)
+        return words;
+    if (isnan(ratio.low))
+        snprintf(words.text, sizeof words.text, "%.*fx %s (one round)", decimals_for(factor.median),
+                 factor.median, word);
+    else if (finding == RATIO_SAME)
+        snprintf(words.text, sizeof words.text, "same within %.0f%%",
+                 fmax(ceil(100 * (reach_of(ratio) - 1) - 1e-9), 1));
+    else if (finding == RATIO_UNCLEAR)
+        snprintf(words.text, sizeof words.text, "unclear (%.*fx %s to %.*fx %s)",
+                 decimals_for(1 / ratio.low), 1 / ratio.low, lower, decimals_for(ratio.high),
+                 ratio.high, higher);
+    else
+        write_difference(&words, factor, word);
+    return words;
+}
+
+static size_t samples_of(const json_t *entry, const char *name, double samples[MOST_REPEATS]) {
+    const json_t *list = json_object_get(json_object_get(entry, "samples"), name);
+    size_t count = 0;
+    for (; count < json_array_size(list) && count < MOST_REPEATS; count++)
+        samples[count] = json_number_value(json_array_get(list, count));
+    return count;
+}
+
+estimate entry_ratio(const json_t *entry, const json_t *other, const char *name) {
+    double over[MOST_REPEATS], under[MOST_REPEATS];
+    size_t own = samples_of(entry, name, over), others = samples_of(other, name, under);
+    return estimate_ratio(over, under, own < others ? own : others);
+}
+
+estimate entry_time_ratio(const json_t *entry, const json_t *other) {
+    return estimate_inverse(entry_ratio(entry, other, "jobs_per_second"));
+}
+
+json_t *ratio_as_json(estimate ratio) {
+    if (isnan(ratio.median))
+        return json_null();
+    return json_pack("{so so so}", "value", results_number(ratio.median), "low",
+                     results_number(ratio.low), "high", results_number(ratio.high));
+}

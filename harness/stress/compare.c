@@ -79,14 +79,14 @@ static void compare_object(stress_comparer *comparer, shadow_object *object, con
                view->class_id == stress_class_id(object->class),
            "an object has become another");
     if (object->mark != comparer->model->mark &&
-        !shadow_is_pending(comparer->model, &object->ward)) {
+        !shadow_is_pending(comparer->model, &object->access)) {
         object->mark = comparer->model->mark;
         compare_children(comparer, object->slots, object->count, view);
     }
 }
 
 static void compare_slot(stress_comparer *comparer, shadow_slot *slot, const cb_view *view) {
-    if (slot->box && shadow_is_pending(comparer->model, &slot->box->ward)) {
+    if (slot->box && shadow_is_pending(comparer->model, &slot->box->access)) {
         return;
     }
     const shadow_value *value = shadow_content(slot);
@@ -130,7 +130,7 @@ void stress_compare(stress_comparer *comparer, uint32_t first) {
     model->mark++;
     for (comparer->variable = first; comparer->variable <= STRESS_THIS; comparer->variable++) {
         shadow_variable *variable = shadow_variable_at(model, comparer->variable);
-        if (variable && !shadow_is_pending(model, &variable->ward)) {
+        if (variable && !shadow_is_pending(model, &variable->access)) {
             cb_view view;
             heap->ops->peek(
                 heap, CB_WHOLE(stress_variable_operand(comparer->variable, model->depth == 0)),

@@ -28,7 +28,7 @@ static void note_freed(stress_episode *episode, cb_node node) {
     episode->progress++;
     if (twin) {
         twin->freed = true;
-        if (twin->class == STRESS_MORTAL && !twin->destructed && !episode->ending) {
+        if (twin->class == STRESS_FINALIZABLE && !twin->destructed && !episode->ending) {
             FAIL(STRESS_WRONG_DESTRUCTOR, "an object was freed without its destructor");
         }
     }
@@ -100,7 +100,7 @@ static void hear_warning(void *context, const char *message, cb_value variable) 
 static void doom_unreachable(stress_episode *episode) {
     shadow *model = &episode->model;
     shadow_mark_reachable(model);
-    for (shadow_object *object = model->mortals; object; object = object->next_mortal) {
+    for (shadow_object *object = model->finalizables; object; object = object->next_finalizable) {
         object->doomed |= object->mark != model->mark;
     }
 }
@@ -110,7 +110,7 @@ static shadow_object *admit_destructor(stress_episode *episode, cb_heap *heap) {
     heap->ops->peek(heap, CB_WHOLE(cb_this()), &view);
     const ledger_entry *entry = ledger_find(&episode->book, view.container);
     shadow_object *object = entry ? entry->twin : NULL;
-    if (!object || object->class != STRESS_MORTAL) {
+    if (!object || object->class != STRESS_FINALIZABLE) {
         FAIL(STRESS_WRONG_DESTRUCTOR, "a destructor ran on what is freed, or has none");
     }
     if (object->destructed) {
@@ -175,15 +175,16 @@ static void check_nothing_is_left(stress_episode *episode, const stress_allocato
 
 static void end_request(stress_episode *episode) {
     shadow *model = &episode->model;
-    const shadow_object *mortals = model->mortals; /* PHP may pass over those made from now on */
+    const shadow_object *finalizables =
+        model->finalizables; /* PHP may pass over those made from now on */
     /* Which globals and frames are dropped before which destructor is the engine's business. */
     model->frames[0] = (shadow_frame){0};
     model->depth = 0;
     episode->exited = false;
     episode->ending = true;
     STRESS_OPERATION(&episode->performer, end_request)(episode->performer.heap);
-    for (; mortals; mortals = mortals->next_mortal) {
-        if (!mortals->destructed) {
+    for (; finalizables; finalizables = finalizables->next_finalizable) {
+        if (!finalizables->destructed) {
             FAIL(STRESS_WRONG_DESTRUCTOR, "a request ended without running a destructor");
         }
     }
@@ -277,10 +278,10 @@ uint64_t stress_episode_run(stress_episode *episode, const stress_setup *setup,
     reset(episode, setup, script);
     cb_class_spec classes[STRESS_DECLARED_CLASSES];
     for (stress_class class = STRESS_PLAIN; class < STRESS_BARE; class ++) {
-        classes[class] =
-            (cb_class_spec){stress_class_name(class), stress_properties[class],
-                            STRESS_DECLARED_PROPERTIES, class == STRESS_MORTAL ? destruct : NULL,
-                            (cb_function){0, STRESS_LOCALS, STRESS_TEMPS}};
+        classes[class] = (cb_class_spec){stress_class_name(class), stress_properties[class],
+                                         STRESS_DECLARED_PROPERTIES,
+                                         class == STRESS_FINALIZABLE ? destruct : NULL,
+                                         (cb_function){0, STRESS_LOCALS, STRESS_TEMPS}};
     }
     const cb_program program = {.literals = stress_literals,
                                 .literal_count = STRESS_LITERAL_COUNT,

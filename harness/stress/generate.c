@@ -81,7 +81,7 @@ static void fill_menu(stress_generator *generator, uint8_t *menu, const uint8_t 
 }
 
 void stress_generator_open(stress_generator *generator, shadow *model, const stress_setup *setup) {
-    static const uint32_t mortal_percents[] = {0, 10, 40, 90};
+    static const uint32_t destructor_percents[] = {0, 10, 40, 90};
     uint8_t weights[STRESS_KIND_COUNT];
     memcpy(weights, kind_weights, sizeof weights);
     if (setup->patient) {
@@ -94,7 +94,8 @@ void stress_generator_open(stress_generator *generator, shadow *model, const str
     generator->variables = 2U + pick(generator, STRESS_GLOBALS - 1);
     generator->keep_percent = chance(generator, setup->patient ? 75 : 25) ? 95 : 65;
     generator->cycle_percent = 5U + 15U * pick(generator, 4);
-    generator->mortal_percent = mortal_percents[pick(generator, COUNT_OF(mortal_percents))];
+    generator->destructor_percent =
+        destructor_percents[pick(generator, COUNT_OF(destructor_percents))];
 }
 
 static uint8_t choose_variable(stress_generator *generator) {
@@ -179,8 +180,8 @@ static shadow_value seek(stress_generator *generator, stress_path *path, uint32_
 }
 
 static stress_class choose_class(stress_generator *generator) {
-    if (chance(generator, generator->mortal_percent)) {
-        return STRESS_MORTAL;
+    if (chance(generator, generator->destructor_percent)) {
+        return STRESS_FINALIZABLE;
     }
     return chance(generator, 50) ? STRESS_PLAIN : STRESS_BARE;
 }

@@ -15,10 +15,10 @@ typedef struct stress_generator {
     shadow *model;
     uint8_t kinds[STRESS_MENU_SIZE]; /* each as often as it should come up */
     uint8_t forms[STRESS_MENU_SIZE];
-    uint32_t variables;      /* how many of a scope's are used */
-    uint32_t keep_percent;   /* of writes that go into a container, rather than replace it */
-    uint32_t cycle_percent;  /* of stores into a container */
-    uint32_t mortal_percent; /* of new objects */
+    uint32_t variables;          /* how many of a scope's are used */
+    uint32_t keep_percent;       /* of writes that go into a container, rather than replace it */
+    uint32_t cycle_percent;      /* of stores into a container */
+    uint32_t destructor_percent; /* of new objects */
 } stress_generator;
 
 /* Seeds form one cycle, so any episode can be the first of a run. */

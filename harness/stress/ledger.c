@@ -115,8 +115,7 @@ static void audit_buffer(ledger *book, const cb_status *status) {
  * the collector frees in slices. */
 static bool may_wait(const ledger *book, const ledger_entry *entry) {
     const cb_traits *traits = &book->heap->strategy->traits;
-    return traits->incremental ||
-           (traits->collects_cycles && entry->twin && entry->twin->destructed);
+    return traits->incremental || (!traits->leaks_cycles && entry->twin && entry->twin->destructed);
 }
 
 void ledger_audit(ledger *book) {

@@ -104,7 +104,7 @@ static shadow_slot make_clone(shadow *model, const stress_statement *statement,
         shadow_refuse(model);
         return scalar(CB_NULL, 0, 0);
     }
-    shadow_touch(model, &original->ward);
+    shadow_touch(model, &original->access);
     shadow_value value = make(model, original->class, statement, SHADOW_RESULT, outcome);
     value.object->count = original->count;
     for (uint32_t i = 0; i < original->count; i++) {
@@ -263,13 +263,13 @@ void shadow_leave(shadow *model, const stress_statement *call, shadow_outcome *o
 static void hold_still(shadow *model, shadow_loop *loop, int change) {
     const shadow_value *subject = shadow_content(&loop->subject);
     if (loop->in_place) {
-        shadow_ward *ward = &loop->subject.box->ward;
-        SHADOW_SET(model, ward->loops, ward->loops + (uint32_t)change);
+        shadow_access *access = &loop->subject.box->access;
+        SHADOW_SET(model, access->loops, access->loops + (uint32_t)change);
     }
     if (subject->type == CB_OBJECT) {
-        shadow_ward *ward = &subject->object->ward;
-        shadow_touch(model, ward);
-        SHADOW_SET(model, ward->loops, ward->loops + (uint32_t)change);
+        shadow_access *access = &subject->object->access;
+        shadow_touch(model, access);
+        SHADOW_SET(model, access->loops, access->loops + (uint32_t)change);
     }
 }
 
@@ -285,7 +285,7 @@ void shadow_begin_loop(shadow *model, const stress_statement *statement) {
     shadow_loop loop = {.by_reference = statement->by_reference};
     if (loop.by_reference) {
         loop.subject.box = shadow_reference(model, &statement->subject);
-        if (model->php5 && loop.subject.box && loop.subject.box->ward.loops > 0) {
+        if (model->php5 && loop.subject.box && loop.subject.box->access.loops > 0) {
             shadow_refuse(model); /* it would make references under a loop that may see them */
         }
     } else {
@@ -306,10 +306,10 @@ bool shadow_next(shadow *model, const stress_statement *statement) {
     shadow_loop *loop = &frame->loops[frame->loop_count - 1];
     shadow_value *subject = shadow_content(&loop->subject);
     if (loop->in_place) {
-        shadow_touch(model, &loop->subject.box->ward);
+        shadow_touch(model, &loop->subject.box->access);
     }
     if (subject->type == CB_OBJECT) {
-        shadow_touch(model, &subject->object->ward);
+        shadow_touch(model, &subject->object->access);
     } else if (loop->by_reference) {
         shadow_own_array(model, subject);
     }

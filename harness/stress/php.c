@@ -360,7 +360,7 @@ static void put_class(printer *out, stress_class class) {
             put_function(out, call);
         }
     }
-    if (class == STRESS_MORTAL) {
+    if (class == STRESS_FINALIZABLE) {
         put_destructor(out);
     }
     close_braces(out);

@@ -12,7 +12,7 @@ static void *refuse(shadow *model) {
 
 static shadow_slot *touch_slot(shadow *model, shadow_slot *slot) {
     if (slot && slot->box) {
-        shadow_touch(model, &slot->box->ward);
+        shadow_touch(model, &slot->box->access);
     }
     return slot;
 }
@@ -22,7 +22,7 @@ static shadow_slot *base_of(shadow *model, const stress_path *path) {
     if (!variable) {
         return refuse(model);
     }
-    shadow_touch(model, &variable->ward);
+    shadow_touch(model, &variable->access);
     return touch_slot(model, &variable->slot);
 }
 
@@ -42,7 +42,7 @@ shadow_slot *shadow_look_up(shadow *model, const stress_path *path) {
             return refuse(model);
         }
         if (container->type == CB_OBJECT) {
-            shadow_touch(model, &container->object->ward);
+            shadow_touch(model, &container->object->access);
         }
         slot = touch_slot(model, shadow_find(container, step->key));
         if (!slot && i + 1 < path->depth) {
@@ -86,7 +86,7 @@ static bool is_surely_shared(const shadow *model, const shadow_box *box) {
 }
 
 static shadow_value *writable_content(shadow *model, shadow_slot *slot) {
-    if (slot->box && (slot->box->ward.loops > 0 || !is_surely_shared(model, slot->box))) {
+    if (slot->box && (slot->box->access.loops > 0 || !is_surely_shared(model, slot->box))) {
         return refuse(model);
     }
     return shadow_content(slot);
@@ -127,10 +127,10 @@ static shadow_slot *element_to_write(shadow *model, shadow_slot *parent, const s
 
 static shadow_object *object_to_write(shadow *model, shadow_slot *parent, const stress_step *step) {
     const shadow_value *container = shadow_content(parent);
-    if (!suits(container, step) || container->object->ward.loops > 0) {
+    if (!suits(container, step) || container->object->access.loops > 0) {
         return refuse(model);
     }
-    shadow_touch(model, &container->object->ward);
+    shadow_touch(model, &container->object->access);
     return container->object;
 }
 

@@ -37,7 +37,7 @@ shadow_value shadow_constant(const shadow *model, cb_value constant) {
 
 shadow_value shadow_new_object(shadow *model, stress_class class, uint32_t id) {
     shadow_object *object = allocate(model, sizeof *object);
-    *object = (shadow_object){.id = id, .class = class, .ward = {model->transaction, 0}};
+    *object = (shadow_object){.id = id, .class = class, .access = {model->transaction, 0}};
     if (class < STRESS_BARE) {
         for (; object->count < STRESS_DECLARED_PROPERTIES; object->count++) {
             const cb_property_spec *spec = &stress_properties[class][object->count];
@@ -45,17 +45,17 @@ shadow_value shadow_new_object(shadow *model, stress_class class, uint32_t id) {
                                                          NULL, stress_literal_key(spec->name)};
         }
     }
-    if (class == STRESS_MORTAL) {
-        object->next_mortal = model->mortals;
-        shadow_remember(model, &model->mortals, sizeof(shadow_object *));
-        model->mortals = object;
+    if (class == STRESS_FINALIZABLE) {
+        object->next_finalizable = model->finalizables;
+        shadow_remember(model, &model->finalizables, sizeof(shadow_object *));
+        model->finalizables = object;
     }
     return (shadow_value){.type = CB_OBJECT, .object = object};
 }
 
 shadow_box *shadow_new_box(shadow *model, shadow_value value) {
     shadow_box *box = allocate(model, sizeof *box);
-    *box = (shadow_box){.value = value, .ward = {model->transaction, 0}};
+    *box = (shadow_box){.value = value, .access = {model->transaction, 0}};
     return box;
 }
 
@@ -78,7 +78,7 @@ void shadow_begin_request(shadow *model, uint32_t php_version) {
     model->php5 = php_version < 70000;
     model->frames[0] = (shadow_frame){0};
     model->depth = model->pending_count = model->mark = model->transaction = 0;
-    model->mortals = NULL;
+    model->finalizables = NULL;
     model->used = 0;
     for (int i = 0; i < STRESS_STATICS; i++) {
         model->statics[i] = (shadow_variable){.slot.value.type = CB_NULL};
@@ -117,20 +117,20 @@ void shadow_roll_back(shadow *model) {
     }
 }
 
-bool shadow_is_pending(const shadow *model, const shadow_ward *ward) {
+bool shadow_is_pending(const shadow *model, const shadow_access *access) {
     for (uint32_t i = 0; i < model->pending_count; i++) {
-        if (ward->toucher == model->pending[i]) {
+        if (access->toucher == model->pending[i]) {
             return true;
         }
     }
     return false;
 }
 
-void shadow_touch(shadow *model, shadow_ward *ward) {
-    if (shadow_is_pending(model, ward)) {
+void shadow_touch(shadow *model, shadow_access *access) {
+    if (shadow_is_pending(model, access)) {
         model->collided = true;
     } else {
-        ward->toucher = model->transaction;
+        access->toucher = model->transaction;
     }
 }
 
@@ -187,7 +187,7 @@ static void note_copied(const shadow_value *value) {
 
 shadow_value shadow_copy(shadow *model, shadow_slot *slot) {
     if (slot->box) {
-        shadow_touch(model, &slot->box->ward);
+        shadow_touch(model, &slot->box->access);
     }
     note_copied(shadow_content(slot));
     return *shadow_content(slot);

@@ -47,15 +47,15 @@ typedef struct shadow_slot {
     stress_key key;
 } shadow_slot;
 
-/* What keeps two statements apart. Variables, boxes and objects each have one. */
-typedef struct shadow_ward {
+/* Who is using a variable, box or object. It keeps two statements apart. */
+typedef struct shadow_access {
     uint32_t toucher; /* the latest transaction */
     uint32_t loops;   /* that are walking it in place */
-} shadow_ward;
+} shadow_access;
 
 struct shadow_box {
     shadow_value value;
-    shadow_ward ward;
+    shadow_access access;
     bool copied;
 };
 
@@ -70,12 +70,12 @@ struct shadow_array {
 struct shadow_object {
     uint32_t id;
     stress_class class;
-    shadow_ward ward;
+    shadow_access access;
     uint32_t mark;
     uint8_t count;
     shadow_slot slots[SHADOW_MAX_PROPERTIES]; /* or captures; an unset one may stay, undefined */
     shadow_object *bound_this;
-    shadow_object *next_mortal;
+    shadow_object *next_finalizable;
     /* What has been seen of its twin in the heap. */
     cb_node node;
     int64_t handle;
@@ -86,7 +86,7 @@ struct shadow_object {
 
 typedef struct shadow_variable {
     shadow_slot slot;
-    shadow_ward ward;
+    shadow_access access;
 } shadow_variable;
 
 typedef struct shadow_loop {
@@ -116,7 +116,7 @@ typedef struct shadow {
     uint32_t depth;
     shadow_variable statics[STRESS_STATICS];
     shadow_value literals[STRESS_LITERAL_COUNT];
-    shadow_object *mortals; /* objects with a destructor, the newest first */
+    shadow_object *finalizables; /* objects with a destructor, the newest first */
     uint32_t mark;
 
     uint32_t transaction;
@@ -141,8 +141,8 @@ void shadow_remember(shadow *model, void *address, size_t size);
 #define SHADOW_SET(model, field, value)                                                            \
     (shadow_remember((model), &(field), sizeof(field)), (field) = (value))
 
-bool shadow_is_pending(const shadow *model, const shadow_ward *ward);
-void shadow_touch(shadow *model, shadow_ward *ward);
+bool shadow_is_pending(const shadow *model, const shadow_access *access);
+void shadow_touch(shadow *model, shadow_access *access);
 
 static inline shadow_frame *shadow_top(shadow *model) { return &model->frames[model->depth]; }
 

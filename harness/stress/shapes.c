@@ -110,7 +110,7 @@ static double processor_seconds(void) {
 }
 
 /* Gives the head a holder and takes it away, which makes it a root. */
-static void disturb_head(cb_heap *heap) {
+static void make_head_a_root(cb_heap *heap) {
     heap->ops->bind(heap, CB_WHOLE(cb_global(TAIL)), CB_WHOLE(cb_global(HEAD)));
     heap->ops->unset(heap, CB_WHOLE(cb_global(TAIL)));
 }
@@ -134,7 +134,7 @@ static void exercise(cb_heap *heap, void *context) {
     ops->begin_request(heap);
     build(heap, trial->shape, cost->size);
     ops->collect(heap);
-    disturb_head(heap);
+    make_head_a_root(heap);
 
     double start = processor_seconds();
     ops->collect(heap);

@@ -26,7 +26,7 @@ const cb_literal_spec stress_literals[STRESS_LITERAL_COUNT] = {
 const cb_property_spec stress_properties[STRESS_DECLARED_CLASSES][STRESS_DECLARED_PROPERTIES] = {
     [STRESS_PLAIN] = {{STRESS_LITERAL_P, CB_NULL_INIT},
                       {STRESS_LITERAL_Q, CB_LITERAL_INIT(STRESS_LITERAL_LIST)}},
-    [STRESS_MORTAL] = {{STRESS_LITERAL_P, CB_NULL_INIT}, {STRESS_LITERAL_Q, CB_NULL_INIT}},
+    [STRESS_FINALIZABLE] = {{STRESS_LITERAL_P, CB_NULL_INIT}, {STRESS_LITERAL_Q, CB_NULL_INIT}},
 };
 
 const char *stress_class_name(stress_class class) {
@@ -35,7 +35,7 @@ const char *stress_class_name(stress_class class) {
 }
 
 uint32_t stress_class_id(stress_class class) {
-    static const uint32_t ids[] = {STRESS_PLAIN, STRESS_MORTAL, CB_STDCLASS, CB_CLOSURE};
+    static const uint32_t ids[] = {STRESS_PLAIN, STRESS_FINALIZABLE, CB_STDCLASS, CB_CLOSURE};
     return ids[class];
 }
 

@@ -23,9 +23,9 @@ enum {
 };
 
 typedef enum stress_class {
-    STRESS_PLAIN,  /* class C */
-    STRESS_MORTAL, /* class D, which has a destructor */
-    STRESS_BARE,   /* stdClass */
+    STRESS_PLAIN,       /* class C */
+    STRESS_FINALIZABLE, /* class D, which has a destructor */
+    STRESS_BARE,        /* stdClass */
     STRESS_CALLABLE
 } stress_class;
 

@@ -40,6 +40,35 @@ static void every_operation_is_driven(void **state) {
     }
 }
 
+static stress_check first_failure(const cb_strategy *strategy) {
+    stress_record *record = stress_share(sizeof *record);
+    free(stress_explore(&(stress_plan){strategy, .seed = 3, .operations = 3000000}, record));
+    stress_check check = record->finding.check;
+    stress_unshare(record, sizeof *record);
+    return check;
+}
+
+static void assert_fails_without(const char *name, size_t trait, stress_check check) {
+    cb_strategy strategy = *cb_strategy_named(name);
+    bool *excuse = (bool *)((char *)&strategy.traits + trait);
+    assert_true(*excuse);
+    *excuse = false;
+    assert_int_equal(first_failure(&strategy), check);
+}
+
+static void only_a_trait_excuses_a_fault(void **state) {
+    (void)state;
+    assert_fails_without("php52", offsetof(cb_traits, leaks_cycles), STRESS_GARBAGE_LEFT);
+    assert_fails_without("php53", offsetof(cb_traits, loses_roots), STRESS_WRONG_BUFFER);
+    assert_fails_without("php73", offsetof(cb_traits, leaks_temporary_cycles), STRESS_GARBAGE_LEFT);
+
+    cb_strategy never_collects = *cb_strategy_named("php52");
+    never_collects.traits = (cb_traits){0};
+    assert_int_not_equal(first_failure(&never_collects), STRESS_PASSED);
+    assert_int_equal(stress_try_shape(&never_collects, STRESS_SHAPE_RING, 1000).finding.check,
+                     STRESS_GARBAGE_LEFT);
+}
+
 static void allocations_fail_inside_collections(void **state) {
     (void)state;
     for (size_t i = 0; i < cb_strategy_count(); i++) {
@@ -133,19 +162,20 @@ static void quadratic_growth_is_a_failure(void **state) {
     const stress_shape_cost tenth = {1000, 0.01, 0.02, 1000};
     const struct {
         stress_shape_cost whole;
-        stress_check verdict;
+        stress_check expected;
     } cases[] = {{{10000, 0.1, 0.3, 11000}, STRESS_PASSED},
                  {{10000, 1.0, 2.0, 10000}, STRESS_WRONG_SCALING},
                  {{10000, 0.1, 0.2, 100000}, STRESS_WRONG_SCALING}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         stress_shape_result result = {.tenth = tenth, .whole = cases[i].whole};
         stress_judge_growth(&result);
-        assert_int_equal(result.finding.check, cases[i].verdict);
+        assert_int_equal(result.finding.check, cases[i].expected);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_operation_is_driven),
+                                       cmocka_unit_test(only_a_trait_excuses_a_fault),
                                        cmocka_unit_test(allocations_fail_inside_collections),
                                        cmocka_unit_test(traces_are_silent_php),
                                        cmocka_unit_test(shapes_survive_in_linear_memory),

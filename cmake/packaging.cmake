@@ -1,5 +1,9 @@
 # What is installed beside build/cyclebench, and the TGZ and DEB packages that `cpack` makes.
 
+if(NOT TARGET extension)
+  add_subdirectory(strategies/hosts/zend)
+endif()
+
 if(TARGET cyclebench-micro)
   install(TARGETS cyclebench-micro)
 endif()

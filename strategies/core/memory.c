@@ -223,6 +223,8 @@ void *cb_side_resize(cb_core *core, void *block, size_t size) {
                  : cb_side_allocate(core, size);
 }
 
+void cb_side_free(cb_core *core, void *block) { give_back(core, extent_of(block)); }
+
 void cb_collector_charge(cb_core *core, int64_t bytes) {
     cb_memory *memory = &core->memory;
     memory->collector_bytes += (uint64_t)bytes;

@@ -64,6 +64,7 @@ void *cb_side_allocate(cb_core *core, size_t size);
 void *cb_side_zeroed(cb_core *core, size_t size);
 /* `block` may be NULL. */
 void *cb_side_resize(cb_core *core, void *block, size_t size);
+void cb_side_free(cb_core *core, void *block);
 
 /* Side memory that counts as `collector_bytes`. */
 void *cb_collector_resize(cb_core *core, void *block, size_t size);

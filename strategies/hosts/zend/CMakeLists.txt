@@ -9,12 +9,13 @@ include(${PROJECT_SOURCE_DIR}/cmake/php.cmake)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB shared CONFIGURE_DEPENDS ../../snapshot/writer.c)
 add_custom_target(extension)
 
 function(add_extension key includes binary)
   set(target extension-${key})
   set(folder lib/cyclebench/php-${key})
-  add_library(${target} MODULE ${sources})
+  add_library(${target} MODULE ${sources} ${shared})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME cyclebench PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
                         C_VISIBILITY_PRESET hidden C_EXTENSIONS ON)

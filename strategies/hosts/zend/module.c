@@ -7,7 +7,10 @@
 
 #include <ext/standard/info.h>
 
-static const cb_zend_part *const parts[] = {&cb_report_part, &cb_lock_part, &cb_observer_part};
+__attribute__((weak)) cb_zend_part cb_leaks_part;
+
+static const cb_zend_part *const parts[] = {&cb_report_part, &cb_lock_part, &cb_observer_part,
+                                            &cb_leaks_part};
 
 enum { PART_COUNT = sizeof parts / sizeof parts[0] };
 
@@ -17,9 +20,15 @@ static void call(void (*hook)(void)) {
     }
 }
 
-void cb_zend_announce_run(void) {
+void cb_zend_before_run(void) {
     for (size_t i = 0; i < PART_COUNT; i++) {
         call(parts[i]->before_run);
+    }
+}
+
+void cb_zend_after_run(void) {
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        call(parts[i]->after_run);
     }
 }
 

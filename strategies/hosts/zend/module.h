@@ -17,12 +17,14 @@ typedef struct cb_zend_part {
     void (*begin_request)(void);
     void (*end_request)(void); /* after shutdown functions and destructors; last part first */
     void (*before_run)(void);  /* before each outermost pause, while every count is exact */
+    void (*after_run)(void);
     void (*start)(void);       /* once, when all ini entries have their values */
     void (*stop)(void);        /* once, before the extension is unloaded; last part first */
 } cb_zend_part;
 
-/* Calls each part's `before_run`. */
-void cb_zend_announce_run(void);
+/* Calls each part's `before_run`, or `after_run`. */
+void cb_zend_before_run(void);
+void cb_zend_after_run(void);
 
 /* The value of an ini entry of this extension; never NULL. */
 const char *cb_zend_ini(const char *name);

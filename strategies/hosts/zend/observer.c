@@ -21,7 +21,7 @@ static zif_handler stock_reset_peak;
 
 void cb_observer_begin_pause(void) {
     if (seen.depth++ == 0) {
-        cb_zend_announce_run();
+        cb_zend_before_run();
         cb_report_allow_samples(false);
         seen.bytes_before = zend_memory_usage(false);
         seen.began = cb_report_clock();
@@ -36,6 +36,7 @@ void cb_observer_end_pause(void) {
         cb_report_line("p %" PRIu64 " %" PRIu64 " %zu %zu", seen.began, length, seen.bytes_before,
                        zend_memory_usage(false));
         cb_report_allow_samples(true);
+        cb_zend_after_run();
     }
 }
 

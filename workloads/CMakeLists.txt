@@ -5,3 +5,6 @@ target_link_libraries(cyclebench_workloads PUBLIC cyclebench_strategies m)
 
 file(GLOB twins CONFIGURE_DEPENDS twins/*.php)
 cyclebench_embed(cyclebench_workloads cb_twins ${twins})
+
+file(GLOB apps CONFIGURE_DEPENDS apps/*.php)
+cyclebench_embed(cyclebench_workloads cb_app_files ${apps} apps/packages.txt)

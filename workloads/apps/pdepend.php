@@ -48,5 +48,6 @@ function job(int $n): int
     if ($status !== 0) {
         throw new RuntimeException("pdepend ended with status $status");
     }
-    return crc32(preg_replace('/ generated="[^"]*"/', '', file_get_contents($report)));
+    // The date changes, and a large `npath` depends on whether PHP has bcmath.
+    return crc32(preg_replace('/ (generated|npath)="[^"]*"/', '', file_get_contents($report)));
 }

@@ -135,5 +135,8 @@ function job(int $n): int
     $request = request($n);
     $response = $kernel->handle($request);
     $kernel->terminate($request, $response);
+    if ($response->isServerError()) {
+        throw new RuntimeException("{$request->getPathInfo()} gave status {$response->getStatusCode()}");
+    }
     return crc32($response->getStatusCode() . $response->getContent());
 }

@@ -7,17 +7,8 @@
 #ifndef CYCLEBENCH_WORKLOADS_GENERATORS_H
 #define CYCLEBENCH_WORKLOADS_GENERATORS_H
 
+#include "workloads/parameters.h"
 #include "workloads/workload.h"
-
-#define CB_MAX_PARAMETERS 8
-
-typedef struct cb_parameter {
-    const char *name;
-    int64_t default_value;
-    int64_t minimum;
-    int64_t maximum;
-    const char *meaning;
-} cb_parameter;
 
 typedef struct cb_generator {
     const char *name;

@@ -17,6 +17,12 @@ struct cb_workload {
     uint64_t default_jobs;
     bool single_job; /* a script with no job(): its top level is the one job of a request */
     bool exited;     /* set by `set_up` or `job` when the script has called exit */
+    /* Set by the caller: the script may not switch the collector on, or change the limit. */
+    bool holds_gc_off;
+    bool holds_memory_limit;
+    /* Set when the script has tried to, whether or not the setting was held. */
+    bool tried_gc_enable;
+    bool tried_memory_limit;
     void (*set_up)(cb_workload *workload, cb_heap *heap); /* once after each begin_request */
     void (*job)(cb_workload *workload, cb_heap *heap, int64_t n);
     /* "FILE:LINE" of the statement that is running, to put before a fault; may be NULL. */

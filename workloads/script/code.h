@@ -103,6 +103,7 @@ enum { SC_FRAME_SLOTS = 4 };
 
 struct sc_function {
     const sc_node *declaration;
+    const char *name;      /* "name", "Class::name" or "{closure}"; NULL for the top level */
     const sc_class *class; /* whose code it is, or NULL */
     uint32_t number;
     cb_function frame;
@@ -155,8 +156,9 @@ typedef struct sc_unit {
     cb_class_spec *class_specs;
     sc_function **functions; /* the top level is number 0 */
     uint32_t function_count;
-    sc_names named_functions; /* of sc_function */
-    sc_names classes;         /* of sc_class, numbered by id */
+    sc_names named_functions;  /* of sc_function */
+    sc_names classes;          /* of sc_class, numbered by id */
+    const char **global_names; /* "$name", and then "Class::$name" for each static property */
     const sc_property **statics;
 } sc_unit;
 

@@ -68,6 +68,19 @@ const char *cb_script_class_name(const cb_workload *workload, uint32_t class_id)
     return sc_class_name(&((const script *)workload)->machine, class_id);
 }
 
+const char *cb_script_global_name(const cb_workload *workload, uint32_t index) {
+    return ((const script *)workload)->unit.global_names[index];
+}
+
+const char *cb_script_function_name(const cb_workload *workload) {
+    const sc_frame *frame = ((const script *)workload)->machine.frame;
+    return frame ? frame->function->name : NULL;
+}
+
+uint32_t cb_script_closure_line(const cb_workload *workload, uint32_t closure_code) {
+    return ((const script *)workload)->unit.functions[closure_code]->declaration->line;
+}
+
 const char *cb_script_line_text(const cb_workload *workload, uint32_t line, size_t *length) {
     sc_text text = ((const script *)workload)->text;
     const char *at = text.bytes;
@@ -122,7 +135,7 @@ static void build_machine(script *self, const cb_script_options *options) {
                             .name = self->source.name,
                             .options = *options,
                             .stack_room = stack_room(),
-                            .has_exited = &self->workload.exited,
+                            .workload = &self->workload,
                             .frames = malloc((depth + 1) * sizeof *machine->frames),
                             .registers = malloc(slots * sizeof *machine->registers)};
     if (!machine->frames || !machine->registers)

@@ -49,6 +49,11 @@ uint32_t cb_script_line(const cb_workload *workload);   /* that is running; 0 ou
 int cb_script_exit_status(const cb_workload *workload); /* what `exit` was given, or 0 */
 
 const char *cb_script_class_name(const cb_workload *workload, uint32_t class_id);
+/* "$name" or "Class::$name", for any cb_global(index) of the program. */
+const char *cb_script_global_name(const cb_workload *workload, uint32_t index);
+/* "name", "Class::name" or "{closure}" of the running function; NULL at the top level. */
+const char *cb_script_function_name(const cb_workload *workload);
+uint32_t cb_script_closure_line(const cb_workload *workload, uint32_t closure_code);
 
 /* The text of a line, without the space around it. It is not followed by a NUL. */
 const char *cb_script_line_text(const cb_workload *workload, uint32_t line, size_t *length);

@@ -41,6 +41,11 @@ sc_function *sc_declare_function(sc_compiler *compiler, const sc_node *node,
                                  const sc_class *class) {
     sc_function *function = add_function(compiler, node);
     function->class = class;
+    function->name = node->text.bytes;
+    if (class && node->kind != SC_NODE_CLOSURE)
+        function->name = sc_print_text(compiler->source, "%s::%s", class->declaration->text.bytes,
+                                       node->text.bytes)
+                             .bytes;
     declare_parameters(compiler, function);
     return function;
 }
@@ -221,6 +226,19 @@ static void finish_program(sc_unit *unit) {
     program->stack_slots = (uint32_t)(slots < SC_MAX_STACK_SLOTS ? slots : SC_MAX_STACK_SLOTS);
 }
 
+static void name_globals(sc_source *source, sc_unit *unit) {
+    const cb_program *program = &unit->program;
+    const char **name = unit->global_names =
+        sc_allocate(source, (size_t)program->global_count + program->static_count, sizeof *name);
+    for (uint32_t i = 0; i < program->global_count; i++)
+        *name++ =
+            sc_print_text(source, "$%s", unit->functions[0]->variables.entries[i].text.bytes).bytes;
+    for (uint32_t i = 0; i < program->static_count; i++)
+        *name++ = sc_print_text(source, "%s::$%s", unit->statics[i]->class->declaration->text.bytes,
+                                unit->statics[i]->declaration->text.bytes)
+                      .bytes;
+}
+
 void sc_compile(sc_source *source, sc_node *script, bool marks_statements, sc_unit *unit) {
     *unit = (sc_unit){.named_functions.ignores_case = true, .classes.ignores_case = true};
     sc_compiler compiler = {.source = source,
@@ -241,4 +259,5 @@ void sc_compile(sc_source *source, sc_node *script, bool marks_statements, sc_un
     for (uint32_t i = 0; i < unit->function_count; i++)
         compile_function(&compiler, unit->functions[i], script);
     finish_program(unit);
+    name_globals(source, unit);
 }

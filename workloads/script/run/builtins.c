@@ -160,7 +160,9 @@ static cb_value collect(sc_machine *machine, const sc_arguments *arguments) {
 
 static cb_value enable_gc(sc_machine *machine, const sc_arguments *arguments) {
     (void)arguments;
-    machine->ops->enable_gc(machine->heap, true);
+    machine->workload->tried_gc_enable = true;
+    if (!machine->workload->holds_gc_off)
+        machine->ops->enable_gc(machine->heap, true);
     return cb_null();
 }
 

@@ -1,11 +1,6 @@
 /* Entering functions, methods, closures and destructors, and the limits on how deep they go. */
 #include "workloads/script/run/machine.h"
 
-/* For a message: "%s%s%s". */
-#define FULL_NAME(function)                                                                        \
-    (function)->class ? (function)->class->declaration->text.bytes : "",                           \
-        (function)->class ? "::" : "", (function)->declaration->text.bytes
-
 static _Noreturn void fail_too_deep(sc_machine *machine) {
     ptrdiff_t depth = machine->frame - machine->frames;
     if (depth == SC_MAX_CALL_DEPTH)
@@ -22,8 +17,8 @@ static inline void check_call(sc_machine *machine, const sc_function *function,
         slots > (size_t)(machine->registers_end - frame->end))
         fail_too_deep(machine);
     if (argument_count < function->required_count)
-        SC_FAIL(machine, "Too few arguments to function %s%s%s(), %u passed and %s %u expected",
-                FULL_NAME(function), argument_count,
+        SC_FAIL(machine, "Too few arguments to function %s(), %u passed and %s %u expected",
+                function->name, argument_count,
                 function->required_count == function->frame.parameter_count ? "exactly"
                                                                             : "at least",
                 function->required_count);
@@ -132,7 +127,7 @@ const sc_function *sc_find_method(sc_machine *machine, const sc_instruction *at,
         SC_FAIL(machine, "Call to undefined method %s::%s()", sc_type_name(machine, &view),
                 site->method.bytes);
     if (method && !method->declaration->third)
-        SC_FAIL(machine, "Cannot call abstract method %s%s%s()", FULL_NAME(method));
+        SC_FAIL(machine, "Cannot call abstract method %s()", method->name);
     site->last_class = view.class_id;
     site->last_method = method;
     return method;
@@ -151,9 +146,8 @@ const sc_function *sc_find_callable(sc_machine *machine, cb_value callee) {
 void sc_refuse_value(sc_machine *machine, const sc_function *function, uint32_t position,
                      bool only_warns) {
     if (!only_warns)
-        SC_FAIL(machine, "%s%s%s(): Argument #%u ($%s) cannot be passed by reference",
-                FULL_NAME(function), position + 1,
-                function->variables.entries[position].text.bytes);
+        SC_FAIL(machine, "%s(): Argument #%u ($%s) cannot be passed by reference", function->name,
+                position + 1, function->variables.entries[position].text.bytes);
     sc_warn(machine, "Notice", "Only variables should be passed by reference");
 }
 

@@ -245,7 +245,7 @@ OUT_OF_LINE void exit_script(sc_machine *machine, cb_value status) {
         machine->exit_status = (int)(status.integer & 0xFF);
     else
         echo(machine, status);
-    *machine->has_exited = true;
+    machine->workload->exited = true;
     if (machine->destructor_depth > 0)
         cb_raise(machine->heap, CB_STOPPED, "exit inside a destructor");
 }

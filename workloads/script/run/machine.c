@@ -32,17 +32,15 @@ void sc_warn(sc_machine *machine, const char *level, const char *format, ...) {
 void sc_hear_warning(void *context, const char *message, cb_value variable) {
     sc_machine *machine = context;
     const sc_unit *unit = machine->unit;
-    if (variable.kind == CB_KIND_GLOBAL && variable.index >= unit->program.global_count) {
-        const sc_property *property = unit->statics[variable.index - unit->program.global_count];
-        sc_warn(machine, "Warning", "Undefined static property %s::$%s",
-                property->class->declaration->text.bytes, property->declaration->text.bytes);
-    } else if (variable.kind == CB_KIND_GLOBAL || variable.kind == CB_KIND_LOCAL) {
-        const sc_function *owner =
-            variable.kind == CB_KIND_GLOBAL ? unit->functions[0] : machine->frame->function;
+    if (variable.kind == CB_KIND_GLOBAL) {
+        sc_warn(machine, "Warning", "Undefined %s %s",
+                variable.index < unit->program.global_count ? "variable" : "static property",
+                unit->global_names[variable.index]);
+    } else if (variable.kind == CB_KIND_LOCAL) {
         sc_warn(machine, "Warning", "Undefined variable $%s",
                 variable.index == CB_THIS_INDEX
                     ? "this"
-                    : owner->variables.entries[variable.index].text.bytes);
+                    : machine->frame->function->variables.entries[variable.index].text.bytes);
     } else {
         sc_warn(machine, "Warning", "%s", message);
     }

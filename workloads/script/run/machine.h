@@ -47,7 +47,7 @@ struct sc_machine {
     uint32_t destructor_depth;
     uintptr_t stack_start; /* of the C stack, at the outermost destructor */
     size_t stack_room;
-    bool *has_exited; /* the workload's flag */
+    cb_workload *workload; /* for its flags */
     int exit_status;
     sc_twister twister;
 };

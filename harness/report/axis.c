@@ -103,6 +103,8 @@ axis axis_fit(const chart_axis *spec, axis_extent extent, size_t most_ticks, dou
     if (spec->scale == SCALE_ZOOM && !extent.has_zero &&
         extent.most < CLOSE_TOGETHER * extent.least_positive)
         return fit_linear(spec, extent.least_positive * 0.9, extent.most * 1.1, most_ticks);
+    if (spec->unit == UNIT_PERCENT)
+        extent.most = fmax(extent.most, 100);
     axis fitted = fit_linear(spec, 0, extent.most > 0 ? extent.most / (1 - spare) : 1, most_ticks);
     if (extent.most == 0)
         fitted.ticks.count = 1; /* all is zero, and there is no scale to show */

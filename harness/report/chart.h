@@ -29,28 +29,43 @@ typedef struct chart_axis {
 typedef enum chart_marker {
     MARKER_NONE,
     MARKER_CROSS = 2,
+    MARKER_STAR = 3,
+    MARKER_OPEN_SQUARE = 4,
     MARKER_SQUARE = 5,
     MARKER_HOLLOW = 6,
     MARKER_DOT = 7,
+    MARKER_OPEN_TRIANGLE = 8,
     MARKER_TRIANGLE = 9,
+    MARKER_OPEN_WEDGE = 10,
     MARKER_WEDGE = 11,
+    MARKER_OPEN_DIAMOND = 12,
     MARKER_DIAMOND = 13,
     MARKER_PENTAGON = 15
 } chart_marker;
+
+typedef struct chart_style {
+    uint32_t colour;
+    chart_marker marker;
+    unsigned dash; /* 0 is a solid line, and each further number another pattern */
+} chart_style;
+
+/* Labels are placed from the highest rank down. Only a ringed point's is drawn without room. */
+typedef enum label_rank { LABEL_IF_ROOM, LABEL_FIRST, LABEL_RINGED } label_rank;
 
 typedef struct chart_point {
     double x, y;
     double low, high; /* an interval of y, if low < high */
     chart_marker marker;
-    const char *label; /* or NULL; left out where there is no room, unless the point is ringed */
-    bool ringed;
+    const char *label; /* or NULL */
+    label_rank rank;
 } chart_point;
 
-/* A level is a dashed line across the panel, at the y of its one point. */
-typedef enum chart_line { LINE_NONE, LINE_SOLID, LINE_STEPS, LINE_LEVEL } chart_line;
+/* A level is a dashed line across the panel, at the y of its one point. A hidden series only
+ * stretches the axes, so that neighbouring panels share theirs. */
+typedef enum chart_line { LINE_NONE, LINE_SOLID, LINE_STEPS, LINE_LEVEL, LINE_HIDDEN } chart_line;
 
 typedef struct chart_series {
-    uint32_t colour;
+    chart_style style;
     chart_line line;
     LIST_OF(chart_point) points;
 } chart_series;
@@ -65,24 +80,25 @@ typedef struct chart_bar {
 } chart_bar;
 
 typedef struct chart_panel {
-    const char *title;
-    const char *note; /* a line under the title, or NULL */
-    chart_axis x, y;  /* bars lie along x */
+    const char *title; /* NULL leaves the place empty, in a chart that has rows */
+    const char *note;  /* a line under the title, or NULL */
+    chart_axis x, y;   /* bars lie along x */
+    double mark;       /* a line across the bars at this value, unless it is 0 */
     LIST_OF(chart_series) series;
     LIST_OF(chart_bar) bars;
 } chart_panel;
 
 typedef struct chart_key {
     const char *label;
-    uint32_t colour;
-    chart_marker marker;
+    chart_style style; /* with no marker, it is shown as a line */
 } chart_key;
 
 typedef struct chart {
     const char *name; /* of its files; never users' text */
     const char *title;
     const char *caption; /* how to read it */
-    size_t columns;      /* 2 or 3; fewer are used where they suit */
+    size_t columns;      /* 1 to 3; fewer are used where they suit */
+    bool has_rows;       /* the panels come in rows of `columns`, which stay together */
     LIST_OF(chart_panel) panels;
     LIST_OF(chart_key) legend;
 } chart;
@@ -91,12 +107,10 @@ typedef LIST_OF(chart) chart_list;
 
 enum { COLOUR_INK = 0x222222, COLOUR_NOTE = 0x666666, COLOUR_GREY = 0xD0D0D0 };
 
-/* The same for a name in every chart. `real` is black. */
-uint32_t strategy_colour(const char *name);
 uint32_t pale(uint32_t colour); /* halfway to white */
 
 /* Adds a key to the legend, unless its label is there. */
-void chart_add_key(chart *to, const char *label, uint32_t colour, chart_marker marker);
+void chart_add_key(chart *to, const char *label, chart_style style);
 
 /* Adds a bar to the last panel, or to a continuation of it if that is full. */
 void chart_add_bar(chart *to, chart_bar bar);

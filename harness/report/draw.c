@@ -7,7 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { MARGIN = 14, PANEL_HEADING = 40, TITLE_CHARACTER_WIDTH = 8, KEY_GAP = 30, MOST_KEY = 40 };
+enum { MARGIN = 14, PANEL_HEADING = 40, TITLE_CHARACTER_WIDTH = 8, KEY_GAP = 18, MOST_KEY = 40 };
+enum { SAMPLE_WIDTH = 22 };
 enum { LONG_BAR_LABEL = 14, LONG_TITLE = 37 };
 
 double text_width(const char *text) { return (double)character_count(text) * CHARACTER_WIDTH; }
@@ -27,6 +28,12 @@ void draw_marker(canvas *on, double x, double y, chart_marker marker, double siz
     fprintf(on->script,
             "set label '' at %s front point pt %d ps %g * marker lw 1.4 lc rgb '#%06x'\n",
             screen(on, x, y), (int)marker, size, colour);
+}
+
+const char *line_style(chart_style style) {
+    static const char *const dashes[] = {"solid", "(8,4)", "(2,3)", "(10,4,2,4)"};
+    return pooled_printf("dt %s lc rgb '#%06x'", dashes[style.dash % COUNT_OF(dashes)],
+                         style.colour);
 }
 
 void draw_axis(canvas *on, char name, const axis *fitted, box frame) {
@@ -71,19 +78,27 @@ static double draw_caption(canvas *on, const char *text, double y) {
     return y;
 }
 
+static void draw_key(canvas *on, double x, double y, const char *label, chart_style style) {
+    if (style.marker == MARKER_NONE)
+        fprintf(on->script, "set arrow from %s to %s nohead front lw %d %s\n", screen(on, x, y),
+                screen(on, x + SAMPLE_WIDTH, y), style.dash ? 2 : 3, line_style(style));
+    else
+        draw_marker(on, x + SAMPLE_WIDTH - 6, y, style.marker, 1.1, style.colour);
+    draw_text(on, x + SAMPLE_WIDTH + 5, y, label, COLOUR_INK, "");
+}
+
 static double draw_legend(canvas *on, const chart *drawn, double y) {
     double x = MARGIN;
     FOR_EACH (key, drawn->legend) {
         const char *label = shortened(key->label, MOST_KEY);
-        if (x + KEY_GAP + text_width(label) > CHART_WIDTH) {
+        double width = SAMPLE_WIDTH + KEY_GAP + text_width(label);
+        if (x + width > CHART_WIDTH) {
             x = MARGIN;
             y += LINE_HEIGHT;
         }
-        if (on) {
-            draw_marker(on, x + 6, y, key->marker, 1.1, key->colour);
-            draw_text(on, x + 16, y, label, COLOUR_INK, "");
-        }
-        x += KEY_GAP + text_width(label);
+        if (on)
+            draw_key(on, x, y, label, key->style);
+        x += width;
     }
     return drawn->legend.count > 0 ? y + LINE_HEIGHT : y - 6;
 }
@@ -96,13 +111,15 @@ static double draw_heading(canvas *on, const chart *drawn) {
 
 /* Four panels make a square, and long titles and labels need the width. */
 static size_t column_count(const chart *drawn) {
+    if (drawn->has_rows)
+        return drawn->columns;
     bool wordy = false;
     FOR_EACH (panel, drawn->panels) {
         wordy = wordy || character_count(panel->title) > LONG_TITLE;
         FOR_EACH (bar, panel->bars)
             wordy = wordy || character_count(bar->label) > LONG_BAR_LABEL;
     }
-    size_t columns = wordy || drawn->panels.count == 4 ? 2 : drawn->columns;
+    size_t columns = drawn->columns > 2 && (wordy || drawn->panels.count == 4) ? 2 : drawn->columns;
     return columns < drawn->panels.count ? columns : drawn->panels.count;
 }
 
@@ -135,7 +152,7 @@ static double draw_page(canvas *on, const chart *drawn) {
             top = bottom;
         box area = {left, top, left + width - MARGIN,
                     top + panel_height(&drawn->panels.items[i], columns)};
-        if (on)
+        if (on && drawn->panels.items[i].title)
             draw_panel(on, &drawn->panels.items[i], area);
         bottom = fmax(bottom, area.bottom);
     }

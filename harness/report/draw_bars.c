@@ -76,5 +76,8 @@ void draw_bars(canvas *on, const chart_panel *panel, box area) {
         draw_text(on, frame.left + axis_position(&x, bar_end(bar)) * width + TEXT_GAP, y, bar->text,
                   COLOUR_INK, "font small");
     }
+    if (panel->mark > 0)
+        fprintf(on->script, "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead back %s\n",
+                panel->mark, panel->mark, line_style((chart_style){COLOUR_NOTE, MARKER_NONE, 2}));
     fputs("plot -1 lw 0\n", on->script);
 }

@@ -84,11 +84,11 @@ static void add_line(plot *in, const chart_series *series, char **command) {
     }
     fputs("END\n", in->on->script);
     bool dense = (double)series->points.count > in->frame.right - in->frame.left;
-    text_append(command, ", $line%zu with %s lw %g lc rgb '#%06x'", block,
-                series->line == LINE_STEPS   ? "steps"
-                : series->line == LINE_LEVEL ? "lines dt (6,5)"
-                                             : "lines",
-                dense ? 1 : 1.5, series->colour);
+    chart_style style = series->style;
+    style.dash += series->line == LINE_LEVEL;
+    text_append(command, ", $line%zu with %s lw %g %s", block,
+                series->line == LINE_STEPS ? "steps" : "lines",
+                dense || series->line == LINE_LEVEL ? 1 : 1.5, line_style(style));
 }
 
 static void draw_point(plot *in, const chart_point *point, uint32_t colour) {
@@ -100,9 +100,9 @@ static void draw_point(plot *in, const chart_point *point, uint32_t colour) {
     if (point->marker == MARKER_HOLLOW)
         draw_marker(in->on, at.x, at.y, MARKER_DOT, 0.85, 0xFFFFFF);
     draw_marker(in->on, at.x, at.y, point->marker, 0.85, colour);
-    if (point->ringed)
+    if (point->rank == LABEL_RINGED)
         draw_marker(in->on, at.x, at.y, MARKER_HOLLOW, 2, COLOUR_INK);
-    double radius = point->ringed ? RING_RADIUS - 1 : POINT_RADIUS;
+    double radius = point->rank == LABEL_RINGED ? RING_RADIUS - 1 : POINT_RADIUS;
     LIST_ADD(in->taken, (box){at.x - radius, at.y - radius, at.x + radius, at.y + radius});
 }
 
@@ -137,7 +137,7 @@ static void draw_label(plot *in, const chart_point *point, uint32_t colour) {
                                        {1, -1}, {1, 1},  {-1, -1}, {-1, 1}};
     const char *label = shortened(point->label, MOST_LABEL);
     pixel at = pixel_of(in, point), half = {text_width(label) * 0.46, LABEL_HEIGHT / 2.0};
-    double gap = (point->ringed ? RING_RADIUS : POINT_RADIUS) + 2;
+    double gap = (point->rank == LABEL_RINGED ? RING_RADIUS : POINT_RADIUS) + 2;
     size_t fewest = SIZE_MAX, best = 0;
     box places[COUNT_OF(directions)];
     for (size_t i = 0; i < COUNT_OF(directions); i++) {
@@ -150,7 +150,7 @@ static void draw_label(plot *in, const chart_point *point, uint32_t colour) {
             best = i;
         }
     }
-    if (fewest > 0 && !point->ringed)
+    if (fewest > 0 && point->rank != LABEL_RINGED)
         return;
     double side = directions[best].x;
     draw_text(in->on, at.x + side * gap, places[best].top + half.y, label, colour,
@@ -160,12 +160,13 @@ static void draw_label(plot *in, const chart_point *point, uint32_t colour) {
     LIST_ADD(in->taken, places[best]);
 }
 
-static void draw_labels(plot *in, bool ringed) {
+static void draw_labels(plot *in, label_rank rank) {
+    bool ringed = rank == LABEL_RINGED;
     FOR_EACH (series, in->panel->series)
         FOR_EACH (point, series->points)
-            if (is_known(point) && point->label && point->ringed == ringed &&
+            if (is_known(point) && point->label && point->rank == rank &&
                 (ringed || in->taken.count < MOST_OBSTACLES))
-                draw_label(in, point, ringed ? COLOUR_INK : series->colour);
+                draw_label(in, point, ringed ? COLOUR_INK : series->style.colour);
 }
 
 static bool has_line(const chart_series *series) {
@@ -183,16 +184,19 @@ void draw_series(canvas *on, const chart_panel *panel, box area) {
     draw_axis(on, 'y', &in.y, in.frame);
     char *command = text_printf("plot %g lw 0", in.y.high * 2); /* draws the frame if alone */
     FOR_EACH (series, panel->series) {
+        if (series->line == LINE_HIDDEN)
+            continue;
         if (has_line(series)) {
             add_line(&in, series, &command);
             take_line(&in, series);
         }
         FOR_EACH (point, series->points)
             if (is_known(point) && point->marker != MARKER_NONE)
-                draw_point(&in, point, series->colour);
+                draw_point(&in, point, series->style.colour);
     }
-    draw_labels(&in, true);
-    draw_labels(&in, false);
+    draw_labels(&in, LABEL_RINGED);
+    draw_labels(&in, LABEL_FIRST);
+    draw_labels(&in, LABEL_IF_ROOM);
     fprintf(on->script, "%s\n", command);
     free(command);
 }

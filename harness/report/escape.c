@@ -42,6 +42,10 @@ const char *html_text(const char *text) {
     return escaped;
 }
 
+void html_element(FILE *out, const char *tag, const char *text) {
+    fprintf(out, "<%s>%s</%.*s>", tag, html_text(text), (int)strcspn(tag, " "), tag);
+}
+
 const char *shell_word(const char *text) {
     bool plain = *text != '\0';
     for (const char *at = text; *at; at++)

@@ -1,13 +1,14 @@
-/* One function for each topic. Times need their intervals; bytes repeat exactly and do not. */
+/* One function for each topic. Times are compared round by round; bytes repeat exactly. */
 #include "harness/report/findings.h"
 
+#include "harness/results/ratio.h"
+
 #include <math.h>
-#include <string.h>
 
 #define RATE "jobs_per_second" /* unlike wall time, it compares runs of different lengths */
 #define PAUSE "pause_max_seconds"
-#define MEMORY "Peak memory, with the collector's own,"
-#define NOTABLE 1.1 /* a smaller ratio of bytes is "about the same" */
+#define NOTABLE 1.1      /* a smaller ratio of bytes is "about the same" */
+#define SMALL_SHARE 0.05 /* of time in the collector: there is little to gain */
 
 #define SAY(said, ...) LIST_ADD(*(said), pooled_printf(__VA_ARGS__))
 
@@ -19,6 +20,35 @@ static double leak_of(const study_cell *cell) { return entry_number(cell->entry,
 
 static double growth_of(const study_cell *cell) {
     return entry_number(cell->entry, "growth_bytes_per_job");
+}
+
+static double gc_share_of(const study_cell *cell) {
+    return entry_number(cell->entry, "gc_seconds") / entry_number(cell->entry, "wall_seconds");
+}
+
+static double job_of(const study_cell *cell) {
+    return entry_number(cell->entry, "job_max_seconds");
+}
+
+static double min_heap_of(const study_cell *cell) {
+    return entry_number(cell->entry, "min_heap_bytes");
+}
+
+static double copies_of(const study_cell *cell) {
+    return entry_number(cell->entry, "extra_copies");
+}
+
+static double is_flagged(const study_cell *cell) {
+    return json_is_true(json_object_get(cell->entry, "checksum_differs"));
+}
+
+static double is_unclear(const study_cell *cell) {
+    return json_is_true(json_object_get(cell->entry, "growth_unclear"));
+}
+
+static double was_preempted(const study_cell *cell) {
+    return 2 * entry_number(cell->entry, "preempted_repeats") >=
+           entry_number(cell->entry, "repeats");
 }
 
 /* The finished cells whose figure is above zero, and the two extremes if there are any. */
@@ -48,13 +78,50 @@ static const char *names_of(cell_list cells) {
     return listed(names);
 }
 
-static const char *times(double ratio) {
-    return pooled_printf("%.*f times",
-                         ratio < 1.01 ? 3
-                         : ratio < 2  ? 2
-                         : ratio < 20 ? 1
-                                      : 0,
-                         ratio);
+static const study_cell *baseline_of(cell_list cells) {
+    FOR_EACH (cell, cells)
+        if ((*cell)->baseline == (*cell)->entry)
+            return *cell;
+    return NULL;
+}
+
+static const char *percent(double share) {
+    return pooled_printf(share > 0 && share < 0.0995 ? "%.1f%%" : "%.0f%%", 100 * share);
+}
+
+/* The baseline's share says how much any change can gain. Without one, the largest does. */
+static void tell_gc_share(text_list *said, cell_list finished) {
+    const study_cell *least = NULL, *most = field_of(finished, gc_share_of).most;
+    FOR_EACH (cell, finished)
+        if (gc_share_of(*cell) >= 0 && (!least || gc_share_of(*cell) < gc_share_of(least)))
+            least = *cell;
+    if (!least)
+        return;
+    if (!most) {
+        SAY(said, "No time goes to the collector under %s, so there is nothing to gain in speed.",
+            finished.count > 1 ? "any that can tell" : least->label);
+        return;
+    }
+    const study_cell *lead = baseline_of(finished);
+    lead = lead && gc_share_of(lead) >= 0 ? lead : most;
+    char *text = text_printf("The collector takes %s of the time under %s",
+                             percent(gc_share_of(lead)), lead->label);
+    if (gc_share_of(lead) < SMALL_SHARE)
+        text_append(&text, ", so there is little to gain in speed");
+    if (least != lead)
+        text_append(&text, "; the least is %s under %s", percent(gc_share_of(least)), least->label);
+    if (most != lead)
+        text_append(&text, "; the most is %s under %s", percent(gc_share_of(most)), most->label);
+    text_append(&text, ".");
+    LIST_ADD(*said, pooled(text));
+}
+
+static estimate time_ratio(const study_cell *cell, const study_cell *other) {
+    return entry_time_ratio(cell->entry, other->entry);
+}
+
+static const char *speed_words(const study_cell *cell, const study_cell *other) {
+    return pooled_printf("%s", ratio_words(time_ratio(cell, other), "faster", "slower").text);
 }
 
 static const char *speed_of(const study_cell *cell) {
@@ -63,32 +130,42 @@ static const char *speed_of(const study_cell *cell) {
                       : pooled_printf("%s jobs a second", format_count(round(rate)).text);
 }
 
-static bool have_intervals(cell_list cells, const char *name) {
-    double low, high;
-    FOR_EACH (cell, cells)
-        if (!entry_interval((*cell)->entry, name, &low, &high))
+static bool can_be_ranked(field timed) {
+    FOR_EACH (cell, timed.cells)
+        if (isnan(time_ratio(*cell, timed.most).low))
             return false;
     return true;
 }
 
 /* `among` continues "is fastest" and "No clear winner". Returns whether there is one. */
 static bool rank_speed(text_list *said, field timed, const char *among) {
-    cell_list level = {0}, slower = {0};
+    cell_list level = {0}, others = {0};
     FOR_EACH (cell, timed.cells) {
-        if (entry_clearly_below((*cell)->entry, timed.most->entry, RATE))
-            LIST_ADD(slower, *cell);
-        else
+        if (*cell != timed.most)
+            LIST_ADD(others, *cell);
+        if (*cell != timed.most && ratio_judge(time_ratio(*cell, timed.most)) != RATIO_HIGHER)
             LIST_ADD(level, *cell);
     }
-    const study_cell *next = field_of(slower, rate_of).most;
-    bool clear = level.count == 1 && next;
-    if (clear)
-        SAY(said, "%s is fastest%s: %s, %s as fast as the next, %s.", timed.most->label, among,
-            speed_of(timed.most), times(rate_of(timed.most) / rate_of(next)), next->label);
+    const study_cell *next = field_of(level.count > 0 ? level : others, rate_of).most;
+    if (level.count == 0)
+        SAY(said, "%s is fastest%s: %s, %s than the next, %s.", timed.most->label, among,
+            speed_of(timed.most), speed_words(timed.most, next), next->label);
     else
-        SAY(said, "No clear winner on speed%s: the intervals of %s overlap, at up to %s.", among,
-            names_of(level), speed_of(timed.most));
-    return clear;
+        SAY(said, "No clear winner on speed%s: %s does %s, and %s cannot be told from it. %s: %s.",
+            among, timed.most->label, speed_of(timed.most), names_of(level), next->label,
+            speed_words(next, timed.most));
+    return level.count == 0;
+}
+
+static void tell_far_ends(text_list *said, field timed) {
+    const study_cell *baseline = baseline_of(timed.cells);
+    if (baseline && baseline != timed.most)
+        SAY(said, "%s against the baseline, %s: %s.", timed.most->label, baseline->label,
+            speed_words(timed.most, baseline));
+    const study_cell *yardstick = baseline ? baseline : timed.most;
+    if (ratio_judge(time_ratio(timed.least, yardstick)) == RATIO_HIGHER)
+        SAY(said, "At the slow end, %s is %s than %s.", timed.least->label,
+            speed_words(timed.least, yardstick), yardstick->label);
 }
 
 static void tell_speed(text_list *said, cell_list finished) {
@@ -99,8 +176,8 @@ static void tell_speed(text_list *said, cell_list finished) {
         SAY(said, "%s does %s.", timed.most->label, speed_of(timed.most));
         return;
     }
-    if (!have_intervals(timed.cells, RATE)) {
-        SAY(said, "One measurement cannot rank speeds: use --repeat 5 or more.");
+    if (!can_be_ranked(timed)) {
+        SAY(said, "One measurement cannot rank speeds: leave out --repeat, or give more.");
         return;
     }
     bool won_by_leaking = rank_speed(said, timed, "") && leak_of(timed.most) > 0;
@@ -110,37 +187,64 @@ static void tell_speed(text_list *said, cell_list finished) {
             LIST_ADD(sound, *cell);
     if (won_by_leaking && sound.count > 1)
         rank_speed(said, field_of(sound, rate_of), " among those that do not leak");
-    if (timed.cells.count > 2 && entry_clearly_below(timed.least->entry, timed.most->entry, RATE))
-        SAY(said, "At the slow end, %s takes %s as long as %s.", timed.least->label,
-            times(rate_of(timed.most) / rate_of(timed.least)), timed.most->label);
+    if (timed.cells.count > 2)
+        tell_far_ends(said, timed);
 }
 
-static void tell_pauses(text_list *said, cell_list finished) {
-    field paused = field_of(finished, pause_of);
-    if (!paused.most)
+/* `name` is the timed figure that `figure` reads. */
+static void tell_longest(text_list *said, cell_list finished, const char *what, const char *name,
+                         cell_figure *figure) {
+    field timed = field_of(finished, figure);
+    if (!timed.most)
         return;
-    figure_text longest = format_seconds(pause_of(paused.most));
-    if (entry_clearly_below(paused.least->entry, paused.most->entry, PAUSE))
-        SAY(said, "The longest pause ranges from %s under %s to %s under %s.",
-            format_seconds(pause_of(paused.least)).text, paused.least->label, longest.text,
-            paused.most->label);
+    figure_text longest = format_seconds(figure(timed.most));
+    if (ratio_judge(entry_ratio(timed.least->entry, timed.most->entry, name)) == RATIO_LOWER)
+        SAY(said, "The longest %s ranges from %s under %s to %s under %s.", what,
+            format_seconds(figure(timed.least)).text, timed.least->label, longest.text,
+            timed.most->label);
     else
-        SAY(said, "Pauses last up to %s.", longest.text);
+        SAY(said, "The longest %s takes up to %s.", what, longest.text);
+}
+
+static void tell_latency(text_list *said, cell_list finished) {
+    tell_longest(said, finished, "pause", PAUSE, pause_of);
+    if (entry_number(finished.items[0]->entry, "jobs") > 1)
+        tell_longest(said, finished, "job", "job_max_seconds", job_of);
+    field preempted = field_of(finished, was_preempted);
+    if (preempted.most)
+        SAY(said, "Most repeats of %s were preempted, which lengthens pauses and jobs.",
+            names_of(preempted.cells));
+}
+
+static void tell_bytes(text_list *said, cell_list finished, const char *what, cell_figure *figure) {
+    field sized = field_of(finished, figure);
+    if (!sized.most)
+        return;
+    figure_text most = format_bytes(figure(sized.most));
+    if (figure(sized.most) > NOTABLE * figure(sized.least))
+        SAY(said, "%s ranges from %s under %s to %s under %s.", what,
+            format_bytes(figure(sized.least)).text, sized.least->label, most.text,
+            sized.most->label);
+    else if (sized.cells.count > 1)
+        SAY(said, "%s is about the same for all, at up to %s.", what, most.text);
+    else
+        SAY(said, "%s is %s.", what, most.text);
 }
 
 static void tell_memory(text_list *said, cell_list finished) {
-    field sized = field_of(finished, cell_memory);
-    if (!sized.most)
-        return;
-    figure_text most = format_bytes(cell_memory(sized.most));
-    if (cell_memory(sized.most) > NOTABLE * cell_memory(sized.least))
-        SAY(said, MEMORY " ranges from %s under %s to %s under %s.",
-            format_bytes(cell_memory(sized.least)).text, sized.least->label, most.text,
-            sized.most->label);
-    else if (sized.cells.count > 1)
-        SAY(said, MEMORY " is about the same for all, at up to %s.", most.text);
-    else
-        SAY(said, MEMORY " is %s.", most.text);
+    size_t counted = 0;
+    FOR_EACH (cell, finished)
+        counted += cell_counts_collector(*cell);
+    tell_bytes(said, finished,
+               counted == 0                ? "The peak heap"
+               : counted == finished.count ? "Peak memory, with the collector's own,"
+                                           : "Peak memory, with the collector's own where known,",
+               cell_memory);
+    tell_bytes(said, finished, "The smallest memory limit", min_heap_of);
+    field copying = field_of(finished, copies_of);
+    if (copying.most)
+        SAY(said, "With no counts, %s made up to %s extra copies of arrays and strings.",
+            names_of(copying.cells), format_count(copies_of(copying.most)).text);
 }
 
 static void tell_leaks(text_list *said, cell_list finished) {
@@ -152,8 +256,32 @@ static void tell_leaks(text_list *said, cell_list finished) {
     if (growing.most)
         SAY(said,
             "Reachable data was still growing when the run ended, by up to %s a job. No collector "
-            "can free what the program holds.",
+            "can free what the program holds; `cyclebench leaks` names the holder.",
             format_bytes(growth_of(growing.most)).text);
+    else if (field_of(finished, is_unclear).most)
+        SAY(said, "Whether reachable data grows is unclear: the run is too short to tell.");
+}
+
+/* Returns the others: a cell that computed something else is not ranked. */
+static cell_list tell_checksums(text_list *said, cell_list finished) {
+    field flagged = field_of(finished, is_flagged);
+    if (flagged.most)
+        SAY(said, "Not ranked, since the checksum differs from stock PHP's: %s.",
+            names_of(flagged.cells));
+    cell_list others = {0};
+    FOR_EACH (cell, finished)
+        if (!is_flagged(*cell))
+            LIST_ADD(others, *cell);
+    return others;
+}
+
+static void tell_files(text_list *said, cell_list finished) {
+    text_list files = {0};
+    FOR_EACH (cell, finished)
+        text_list_include(&files, (*cell)->source->name);
+    if (files.count > 1)
+        SAY(said, "%s were measured apart, so the intervals leave out any drift between them.",
+            listed(files));
 }
 
 static void tell_failures(text_list *said, const study_group *group) {
@@ -165,29 +293,33 @@ static void tell_failures(text_list *said, const study_group *group) {
         SAY(said, "Did not finish: %s.", listed(failures));
 }
 
-/* The tuner has weighed the limits and confirmed its choice, so its own words are the findings. */
-static void tell_verdict(text_list *said, const json_t *tuning) {
-    const char *summary = entry_text(tuning, "summary");
-    LIST_ADD(*said, *summary ? summary : entry_text(tuning, "verdict"));
-    const json_t *notes = json_object_get(tuning, "notes");
+text_list findings_stated(const json_t *document) {
+    text_list said = {0};
+    const char *summary = entry_text(document, "summary");
+    LIST_ADD(said, *summary ? summary : entry_text(document, "verdict"));
+    const json_t *notes = json_object_get(document, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)
-        LIST_ADD(*said, json_string_value(json_array_get(notes, i)));
+        LIST_ADD(said, json_string_value(json_array_get(notes, i)));
+    return said;
 }
 
 text_list findings_of(const study_group *group) {
+    if (group->tuning) /* the tuner has weighed the limits and confirmed its choice */
+        return findings_stated(group->tuning);
     text_list said = {0};
-    if (group->tuning) {
-        tell_verdict(&said, group->tuning);
-        return said;
-    }
     cell_list finished = {0};
     FOR_EACH (cell, group->cells)
         if (entry_is_ok(cell->entry))
             LIST_ADD(finished, cell);
+    tell_gc_share(&said, finished);
     tell_failures(&said, group);
+    finished = tell_checksums(&said, finished);
+    if (finished.count == 0)
+        return said;
     tell_leaks(&said, finished);
     tell_speed(&said, finished);
-    tell_pauses(&said, finished);
+    tell_files(&said, finished);
+    tell_latency(&said, finished);
     tell_memory(&said, finished);
     return said;
 }

@@ -6,4 +6,7 @@
 
 text_list findings_of(const study_group *group);
 
+/* The summary and notes of a file that draws its own conclusions: from `tune` or `leaks`. */
+text_list findings_stated(const json_t *document);
+
 #endif

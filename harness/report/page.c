@@ -1,48 +1,63 @@
-/* Every text from a results file reaches the page through element() or html_text(). */
+/* Every text from a results file reaches the page through html_element() or html_text(). */
 #include "harness/report/page.h"
 
 #include "embedded/report_files.h"
 #include "harness/report/escape.h"
 #include "harness/report/findings.h"
+#include "harness/report/page_leaks.h"
 #include "harness/results/table.h"
 
 #include <string.h>
-
-/* `tag` may carry attributes. */
-static void element(FILE *out, const char *tag, const char *text) {
-    fprintf(out, "<%s>%s</%.*s>", tag, html_text(text), (int)strcspn(tag, " "), tag);
-}
 
 static void write_head(FILE *out, const study *merged) {
     text_list titles = {0};
     FOR_EACH (group, merged->groups)
         LIST_ADD(titles, group->title);
+    FOR_EACH (file, merged->leak_files)
+        LIST_ADD(titles, leaks_title(file));
     fprintf(out,
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
             "<title>cyclebench: %s</title>\n<style>\n%s</style>\n</head>\n<body>\n"
-            "<h1>cyclebench report</h1>\n<nav><a href=\"#findings\">Findings</a> "
-            "<a href=\"#table\">Table</a> <a href=\"#plots\">Plots</a> "
-            "<a href=\"#machine\">Machine and command</a></nav>\n",
+            "<h1>cyclebench report</h1>\n",
             html_text(listed(titles)), report_files_named("page.css")->bytes);
+}
+
+static void write_contents(FILE *out, const study *merged, picture_list pictures) {
+    fputs("<nav><a href=\"#findings\">Findings</a> ", out);
+    if (merged->leak_files.count > 0)
+        fputs("<a href=\"#holders\">Holders and cycles</a> ", out);
+    if (merged->groups.count > 0)
+        fputs("<a href=\"#table\">Table</a> <a href=\"#plots\">Plots:</a> ", out);
+    FOR_EACH (picture, pictures)
+        fprintf(out, "<a class=\"plot\" href=\"#%s\">%s</a> ", picture->name, picture->name);
+    fputs("<a href=\"#machine\">Machine and command</a></nav>\n", out);
     FOR_EACH (warning, merged->warnings)
-        element(out, "p class=\"warning\"", pooled_printf("Warning: %s.", *warning));
+        html_element(out, "p class=\"warning\"", pooled_printf("Warning: %s.", *warning));
+}
+
+/* `document` is a file that draws its own conclusions, and may have lines to paste; or NULL. */
+static void write_section(FILE *out, const char *title, text_list sentences,
+                          const json_t *document) {
+    static const char *const pasted[] = {"php", "command_line"};
+    fputs(document ? "<section class=\"wide\">" : "<section>", out);
+    html_element(out, "h3", title);
+    fputs("<ul>\n", out);
+    FOR_EACH (sentence, sentences)
+        fprintf(out, "<li>%s</li>\n", html_text(*sentence));
+    fputs("</ul>", out);
+    for (size_t i = 0; i < COUNT_OF(pasted); i++)
+        if (*entry_text(document, pasted[i]))
+            html_element(out, "pre", entry_text(document, pasted[i]));
+    fputs("</section>\n", out);
 }
 
 static void write_findings(FILE *out, const study *merged) {
     fputs("\n<h2 id=\"findings\">Findings</h2>\n<div class=\"findings\">\n", out);
-    FOR_EACH (group, merged->groups) {
-        fputs(group->tuning ? "<section class=\"wide\">" : "<section>", out);
-        element(out, "h3", group->title);
-        fputs("<ul>\n", out);
-        text_list sentences = findings_of(group);
-        FOR_EACH (sentence, sentences)
-            fprintf(out, "<li>%s</li>\n", html_text(*sentence));
-        fputs("</ul>", out);
-        if (*entry_text(group->tuning, "php"))
-            element(out, "pre", entry_text(group->tuning, "php"));
-        fputs("</section>\n", out);
-    }
+    FOR_EACH (file, merged->leak_files)
+        write_section(out, leaks_title(file), findings_stated(file->document), file->document);
+    FOR_EACH (group, merged->groups)
+        write_section(out, group->title, findings_of(group), group->tuning);
     fputs("</div>\n", out);
 }
 
@@ -57,15 +72,15 @@ static void write_table(FILE *out, cell_list cells, const char *heading, text_li
         const char *tag = row ? "td" : "th", *numeric_tag = pooled_printf("%s class=\"n\"", tag);
         bool opens = row > 1 && strcmp(tags.items[row - 1], tags.items[row - 2]) != 0;
         fputs(opens ? "<tr class=\"opens\">" : "<tr>", out);
-        element(out, tag, row ? tags.items[row - 1] : heading);
+        html_element(out, tag, row ? tags.items[row - 1] : heading);
         for (size_t column = 1; column < table.columns; column++)
-            element(out, table.numeric[column] ? numeric_tag : tag,
-                    table.cells[row * table.columns + column]);
+            html_element(out, table.numeric[column] ? numeric_tag : tag,
+                         table.cells[row * table.columns + column]);
         fputs("</tr>\n", out);
     }
     fputs("</table></div>\n", out);
     if (*table.notes)
-        element(out, "p class=\"notes\"", table.notes);
+        html_element(out, "p class=\"notes\"", table.notes);
     results_table_free(&table);
     json_decref(entries);
 }
@@ -82,16 +97,17 @@ static void write_tuning_table(FILE *out, const study_group *group) {
             }
         }
     }
-    element(out, "h3", group->title);
+    html_element(out, "h3", group->title);
     write_table(out, cells, "choice", roles);
 }
 
 static void write_tables(FILE *out, const study *merged) {
     fputs("<h2 id=\"table\">Table</h2>\n", out);
-    element(out, "p class=\"notes\"",
-            "Times are medians. Peak is the heap alone. Garbage is unreachable after the last job, "
-            "and leaked is the part of it that no collection frees. Growth is of reachable bytes. "
-            "A dash is a figure that could not be had.");
+    html_element(
+        out, "p class=\"notes\"",
+        "Times are medians. Peak is the heap alone. Garbage is unreachable after the last job, "
+        "and leaked is the part of it that no collection frees. Growth is of reachable bytes. "
+        "A dash is a figure that could not be had.");
     cell_list cells = {0};
     text_list titles = {0};
     FOR_EACH (group, merged->groups) {
@@ -133,8 +149,8 @@ static void write_source(FILE *out, const study_source *source) {
     char *command = text_printf("%s", "");
     for (size_t i = 0; i < json_array_size(words); i++)
         text_join(&command, i ? " " : "", shell_word(json_string_value(json_array_get(words, i))));
-    element(out, "h3", source->name);
-    element(out, "pre", pooled(command));
+    html_element(out, "h3", source->name);
+    html_element(out, "pre", pooled(command));
     fputs("<dl>\n", out);
     write_fact(out, "Measured", entry_text(source->document, "date"));
     write_fact(out, "cyclebench", entry_text(source->document, "cyclebench"));
@@ -151,9 +167,13 @@ static void write_source(FILE *out, const study_source *source) {
 
 void page_write(FILE *out, const study *merged, picture_list pictures) {
     write_head(out, merged);
+    write_contents(out, merged, pictures);
     write_findings(out, merged);
-    write_tables(out, merged);
-    write_pictures(out, pictures);
+    leaks_write(out, merged->leak_files);
+    if (merged->groups.count > 0) {
+        write_tables(out, merged);
+        write_pictures(out, pictures);
+    }
     fputs("<h2 id=\"machine\">Machine and command</h2>\n", out);
     FOR_EACH (source, merged->sources)
         write_source(out, source);

@@ -5,19 +5,33 @@
 #include "harness/report/chart.h"
 #include "harness/report/study.h"
 
-/* heap, pauses, throughput and leaks. */
-void plot_cells(chart_list *charts, const study *merged);
+/* heap, pauses and utilisation. */
+void plot_curves(chart_list *charts, const study *merged);
 
-/* time-memory, time-pause and root-buffer. */
-void plot_sweeps(chart_list *charts, const study *merged);
+/* ratios, throughput, min-heap and leaks. */
+void plot_bars(chart_list *charts, const study *merged);
+
+/* time-memory and time-pause. */
+void plot_trade_offs(chart_list *charts, const study *merged);
+
+/* root-buffer, options, memory-limit and parameters. */
+void plot_settings(chart_list *charts, const study *merged);
+
+/* The plots of single cells, and those that set cells against each other. */
+static inline void plot_cells(chart_list *charts, const study *merged) {
+    plot_curves(charts, merged);
+    plot_bars(charts, merged);
+}
+
+static inline void plot_sweeps(chart_list *charts, const study *merged) {
+    plot_trade_offs(charts, merged);
+    plot_settings(charts, merged);
+}
 
 /* micro and micro-scaling from Google Benchmark's JSON, and hyperfine from hyperfine's. */
 void plot_tools(chart_list *charts, source_list sources);
 
 /* "Google Benchmark" or "hyperfine" if the document is that tool's; otherwise NULL. */
 const char *tool_of(const json_t *document);
-
-/* "php52: out of memory at job 744" for the failures among some cells; or NULL. */
-const char *failure_note(cell_list cells);
 
 #endif

@@ -4,7 +4,7 @@
  */
 #include "harness/report/plots.h"
 
-#include "cyclebench/heap.h"
+#include "harness/report/style.h"
 
 #include <math.h>
 #include <string.h>
@@ -118,18 +118,6 @@ static void read_command(family_list *families, const json_t *row, const char *f
         add_sample(to, entry_number(row, "median"));
 }
 
-/* The colour of the first word that names a strategy or real PHP. */
-static uint32_t colour_in(const char *text) {
-    char *rest = pooled_printf("%s", text);
-    for (const char *word; (word = strsep(&rest, " ,:=/()'\""));) {
-        if (cb_strategy_named(word))
-            return strategy_colour(cb_strategy_named(word)->name);
-        if (strcmp(word, "real") == 0 || strcmp(word, "php") == 0)
-            return strategy_colour("real");
-    }
-    return strategy_colour(text);
-}
-
 static int ascending(const void *first, const void *second) {
     double a = *(const double *)first, b = *(const double *)second;
     return (a > b) - (a < b);
@@ -157,7 +145,7 @@ static void add_bars(chart *to, const family *from) {
         chart_add_bar(to,
                       (chart_bar){.label = each->label,
                                   .text = isnan(time.y) ? "failed" : pooled_printf("%s", text.text),
-                                  .colour = colour_in(each->label),
+                                  .colour = colour_mentioned(each->label),
                                   .ends = {time.y},
                                   .low = time.low,
                                   .high = time.high});
@@ -193,8 +181,9 @@ static void add_curves(chart *to, const family *from) {
     FOR_EACH (each, from->timings) {
         if (!label || strcmp(label, each->label) != 0) {
             label = each->label;
-            LIST_ADD(panel.series, (chart_series){.colour = colour_in(label), .line = LINE_SOLID});
-            chart_add_key(to, label, colour_in(label), MARKER_DOT);
+            chart_style style = {colour_mentioned(label), MARKER_DOT, 0};
+            LIST_ADD(panel.series, (chart_series){.style = style, .line = LINE_SOLID});
+            chart_add_key(to, label, style);
         }
         LIST_ADD(LIST_LAST(panel.series)->points, summary_of(each));
     }

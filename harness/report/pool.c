@@ -36,3 +36,11 @@ void *pool_grow(void *items, size_t count, size_t size) {
     pooled(larger);
     return count ? memcpy(larger, items, count * size) : larger;
 }
+
+size_t text_list_include(text_list *list, const char *text) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], text) == 0)
+            return i;
+    LIST_ADD(*list, text);
+    return list->count - 1;
+}

@@ -33,4 +33,7 @@ void *pool_grow(void *items, size_t count, size_t size) __attribute__((returns_n
 
 typedef LIST_OF(const char *) text_list;
 
+/* Adds a text unless an equal one is there, and returns its position. */
+size_t text_list_include(text_list *list, const char *text);
+
 #endif

@@ -3,10 +3,10 @@
 
 #include "harness/cli/options.h"
 #include "harness/report/draw.h"
+#include "harness/report/gnuplot.h"
 #include "harness/report/page.h"
 #include "harness/report/plots.h"
 #include "harness/util/file.h"
-#include "harness/util/process.h"
 
 #include <errno.h>
 #include <string.h>
@@ -14,7 +14,7 @@
 #define PAGE_NAME "index.html"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-enum { GNUPLOT_SECONDS = 120, MOST_FILES = 256, MOST_TOOL_ROWS = 50000 };
+enum { MOST_FILES = 256, MOST_TOOL_ROWS = 50000 };
 
 typedef struct request {
     const char *folder;
@@ -100,25 +100,6 @@ static void read_request(request *asked, int argc, char **argv) {
                  STUDY_MOST_CELLS, MOST_TOOL_ROWS);
 }
 
-static bool run_gnuplot(const char *folder, const char *argument) {
-    const char *const words[] = {"gnuplot", "--default-settings", argument, NULL};
-    process_result ran =
-        process_run(&(process_spec){.argv = words, .folder = folder, .timeout = GNUPLOT_SECONDS});
-    bool done = ran.ending == PROCESS_EXITED && ran.code == 0;
-    if (ran.ending == PROCESS_NOT_STARTED) {
-        cli_say("cannot run gnuplot: %s. Install it; on Debian or Ubuntu: apt install gnuplot-nox",
-                strerror(ran.code));
-    } else if (!done) {
-        char *cause = ran.errors.bytes; /* the last line, after an echo of the command */
-        for (char *next; (next = strchr(cause, '\n')) && next[strspn(next, "\n")];)
-            cause = next + 1;
-        cli_say("gnuplot %s %s: %s", argument,
-                ran.ending == PROCESS_TIMED_OUT ? "timed out" : "failed", cause);
-    }
-    process_result_free(&ran);
-    return done;
-}
-
 /* A file's text, gathered in memory so that it is written whole. */
 typedef struct draft {
     FILE *out;
@@ -130,45 +111,57 @@ static void begin_draft(draft *text) {
     text->out = must(open_memstream(&text->bytes, &text->length));
 }
 
-static bool save_draft(draft *text, const char *path) {
-    fclose(text->out);
-    bool saved = file_write_whole(path, pooled(text->bytes), text->length);
+static bool save(const char *path, const char *bytes, size_t length) {
+    bool saved = file_write_whole(path, bytes, length);
     if (!saved)
         cli_say("cannot write %s: %s", path, strerror(errno));
     return saved;
 }
 
+static bool save_draft(draft *text, const char *path) {
+    fclose(text->out);
+    return save(path, pooled(text->bytes), text->length);
+}
+
+/* Returns the picture, or NULL. */
+static const char *save_picture(const char *folder, const char *name, const char *format) {
+    size_t length = 0;
+    const char *picture = gnuplot_draw(folder, name, format, &length);
+    const char *path = pooled_printf("%s/%s.%s", folder, name, format);
+    return picture && save(path, picture, length) && puts(path) >= 0 ? picture : NULL;
+}
+
 static bool render(const char *folder, const chart *drawn, picture_list *pictures) {
-    const char *stem = pooled_printf("%s/%s", folder, drawn->name);
     draft script;
     begin_draft(&script);
     draw_chart(script.out, drawn);
-    if (!save_draft(&script, pooled_printf("%s.gp", stem)) ||
-        !run_gnuplot(folder, pooled_printf("%s.gp", drawn->name)))
+    if (!save_draft(&script, pooled_printf("%s/%s.gp", folder, drawn->name)))
         return false;
-    size_t length;
-    char *svg = file_read(pooled_printf("%s.svg", stem), RESULTS_SIZE_LIMIT, &length);
-    if (!svg) {
-        cli_say("gnuplot did not write %s.svg: %s", stem, strerror(errno));
-        return false;
-    }
-    LIST_ADD(*pictures, (page_picture){drawn->name, drawn->title, drawn->caption, pooled(svg)});
-    printf("%s.svg\n%s.png\n", stem, stem);
-    return true;
+    const char *svg = save_picture(folder, drawn->name, "svg");
+    LIST_ADD(*pictures, (page_picture){drawn->name, drawn->title, drawn->caption, svg});
+    return svg && save_picture(folder, drawn->name, "png");
+}
+
+/* A tuning leads with its trade-off. */
+static chart_list charts_of(const study *merged, source_list tools) {
+    chart_list charts = {0};
+    bool tuned = merged->groups.count > 0 && merged->groups.items[0].tuning;
+    (tuned ? plot_sweeps : plot_cells)(&charts, merged);
+    (tuned ? plot_cells : plot_sweeps)(&charts, merged);
+    plot_tools(&charts, tools);
+    return charts;
 }
 
 static bool write_report(const request *asked) {
     study merged = study_merge(asked->results);
     FOR_EACH (warning, merged.warnings)
         cli_say("warning: %s", *warning);
-    chart_list charts = {0};
-    bool tuned = merged.groups.count > 0 && merged.groups.items[0].tuning; /* its trade-off leads */
-    (tuned ? plot_sweeps : plot_cells)(&charts, &merged);
-    (tuned ? plot_cells : plot_sweeps)(&charts, &merged);
-    plot_tools(&charts, asked->tools);
-    if (charts.count == 0)
+    chart_list charts = charts_of(&merged, asked->tools);
+    if (charts.count == 0 && merged.leak_files.count == 0)
         cli_fail("nothing to report: no file holds a result");
-    if (!run_gnuplot(NULL, "--version"))
+    if (charts.count == 0 && asked->plots_only)
+        cli_fail("nothing to plot: the lists of `leaks` go on the page, so leave out --plots-only");
+    if (charts.count > 0 && !gnuplot_is_there())
         return false;
     const char *page_path = pooled_printf("%s/" PAGE_NAME, asked->folder);
     if (!folder_create(asked->folder) || !file_can_write(page_path))

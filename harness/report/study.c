@@ -2,32 +2,46 @@
 #include "harness/report/study.h"
 
 #include "cyclebench/heap.h"
-#include "harness/report/chart.h"
+#include "harness/report/style.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MOST_LISTED = 4 };
 
-/* What sets groups apart, in the order that a title names them. */
-enum { WORKLOAD, PARAMETERS, LENGTH, LIMIT, TRAITS };
-
-typedef struct traits {
-    const char *of[TRAITS];
-} traits;
-
-const char *listed(text_list items) {
+const char *listed_with(text_list items, const char *conjunction) {
     size_t shown = items.count > MOST_LISTED ? MOST_LISTED - 1 : items.count;
     char *text = text_printf("%s", "");
-    for (size_t i = 0; i < shown; i++)
-        text_append(&text, "%s%s",
-                    i == 0                 ? ""
-                    : i + 1 == items.count ? " and "
-                                           : ", ",
-                    items.items[i]);
+    for (size_t i = 0; i < shown; i++) {
+        if (i > 0 && i + 1 == items.count)
+            text_append(&text, " %s %s", conjunction, items.items[i]);
+        else
+            text_append(&text, "%s%s", i > 0 ? ", " : "", items.items[i]);
+    }
     if (shown < items.count)
-        text_append(&text, " and %zu more", items.count - shown);
+        text_append(&text, " %s %zu more", conjunction, items.count - shown);
     return pooled(text);
+}
+
+const char *listed(text_list items) { return listed_with(items, "and"); }
+
+cell_list group_cells(const study_group *group) {
+    cell_list cells = {0};
+    FOR_EACH (cell, group->cells)
+        LIST_ADD(cells, cell);
+    return cells;
+}
+
+cell_list study_cells(const study *merged) {
+    cell_list cells = {0};
+    FOR_EACH (group, merged->groups)
+        FOR_EACH (cell, group->cells)
+            LIST_ADD(cells, cell);
+    return cells;
+}
+
+bool cell_counts_collector(const study_cell *cell) {
+    return !isnan(entry_number(cell->entry, "collector_bytes"));
 }
 
 double cell_memory(const study_cell *cell) {
@@ -48,59 +62,67 @@ static const char *joined(const char *first, const char *second) {
     return pooled_printf("%s%s%s", first, *first && *second ? ", " : "", second);
 }
 
-/* A real binary's buffer is not a setting, and a strategy with no collector has none. */
-static const char *buffer_setting(const json_t *entry) {
-    double roots = entry_number(entry, "root_buffer");
-    if (!(roots >= 1) || roots == CB_DEFAULT_ROOT_BUFFER ||
-        strcmp(entry_text(entry, "strategy"), "real") == 0)
-        return "";
-    return pooled_printf("buffer %s", format_count_option((uint64_t)roots).text);
+double cell_root_buffer(const json_t *entry) {
+    const char *name = entry_text(entry, "strategy");
+    const cb_strategy *strategy = cb_strategy_named(name);
+    bool has_none = strategy ? strategy->traits.leaks_cycles || strategy->traits.ignores_root_buffer
+                             : strcmp(name, "real") == 0;
+    return has_none ? (double)NAN : entry_number(entry, "root_buffer");
+}
+
+const char *cell_settings(const json_t *entry) {
+    double roots = cell_root_buffer(entry);
+    const char *policy = pooled(entry_policy(entry));
+    if (!(roots >= 1) || roots == CB_DEFAULT_ROOT_BUFFER)
+        return policy;
+    return joined(pooled_printf("buffer %s", format_count_option((uint64_t)roots).text), policy);
 }
 
 static study_cell cell_of(const json_t *entry, const study_source *source) {
     study_cell cell = {.entry = entry,
                        .source = source,
                        .engine = pooled(entry_engine(entry)),
-                       .colour = strategy_colour(entry_text(entry, "strategy"))};
-    cell.policy = joined(pooled(entry_policy(entry)),
-                         json_is_false(json_object_get(entry, "recorders")) ? "recorders off" : "");
-    cell.setting = joined(buffer_setting(entry), cell.policy);
+                       .setting = cell_settings(entry)};
     cell.label = *cell.setting ? pooled_printf("%s (%s)", cell.engine, cell.setting) : cell.engine;
+    double baseline = entry_number(entry, "baseline");
+    if (baseline >= 0)
+        cell.baseline =
+            json_array_get(json_object_get(source->document, "results"), (size_t)baseline);
     return cell;
 }
 
-static const char *parameters_of(const json_t *entry) {
-    char *text = text_printf("%s", "");
-    const char *name;
-    json_t *value;
-    json_object_foreach(json_object_get(entry, "parameters"), name, value) {
-        text_append(&text, "%s%s=%.0f", *text ? " " : "", name, json_number_value(value));
-    }
-    return pooled(text);
+static void add_trait(trait_list *traits, const char *name, const char *text) {
+    LIST_ADD(*traits, (group_trait){name, text});
 }
 
 /* A tuning gives its choices different lengths and limits, and they still compare. */
-static traits traits_of(const json_t *entry, bool tuning) {
-    double duration = entry_number(entry, "duration_seconds");
-    traits found = {{entry_text(entry, "workload"), "", "tuning", ""}};
+static trait_list traits_of(const json_t *entry, bool tuning) {
+    trait_list traits = {0};
     if (tuning)
-        return found;
-    found.of[PARAMETERS] = parameters_of(entry);
-    found.of[LENGTH] =
-        duration > 0 ? pooled_printf("for %s", format_seconds(duration).text)
-                     : pooled_printf("%s jobs", format_count(entry_number(entry, "jobs")).text);
-    found.of[LIMIT] =
-        pooled_printf("limit %s", format_bytes(entry_number(entry, "memory_limit")).text);
-    return found;
+        return traits;
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(entry, "parameters"), name, value) {
+        add_trait(&traits, name, pooled_printf("%s=%.0f", name, json_number_value(value)));
+    }
+    double duration = entry_number(entry, "duration_seconds");
+    double limit = entry_number(entry, "memory_limit");
+    add_trait(&traits, "jobs",
+              duration > 0
+                  ? pooled_printf("for %s", format_seconds(duration).text)
+                  : pooled_printf("%s jobs", format_count(entry_number(entry, "jobs")).text));
+    add_trait(&traits, "memory_limit",
+              limit > 0 ? pooled_printf("limit %s", format_bytes(limit).text) : "no limit");
+    return traits;
 }
 
-static traits group_traits(const study_group *group) {
-    return traits_of(group->cells.items[0].entry, group->tuning != NULL);
-}
-
-static const char *key_of(traits known) {
-    return pooled_printf("%s\n%s\n%s\n%s", known.of[WORKLOAD], known.of[PARAMETERS],
-                         known.of[LENGTH], known.of[LIMIT]);
+static const char *key_of(const json_t *entry, bool tuning) {
+    char *key = text_printf("%s\n%.0f", entry_text(entry, "workload"),
+                            tuning ? 0 : entry_number(entry, "memory_limit"));
+    trait_list traits = traits_of(entry, tuning);
+    FOR_EACH (trait, traits)
+        text_join(&key, "\n", trait->text);
+    return pooled(key);
 }
 
 static study_cell *cell_labelled(const study_group *group, const char *label) {
@@ -110,12 +132,13 @@ static study_cell *cell_labelled(const study_group *group, const char *label) {
     return NULL;
 }
 
-/* The confirmation's entries stand in for the shorter trials of the same choices. */
+/* A tuning's named entries stand in for the search's trials of the same choices. A later role takes
+ * an earlier one's place, so that the confirmed pair is what is shown. */
 static void mark_roles(study_group *group) {
-    static const char *const roles[][2] = {{"best_root_buffer", "best buffer"},
-                                           {"nearest_miss", "nearest miss"},
-                                           {"recommended", "recommended"},
-                                           {"default", "default"}};
+    static const char *const roles[][2] = {
+        {"best_root_buffer", "best buffer"},  {"nearest_miss", "nearest miss"},
+        {"best_collector", "best collector"}, {"best_rule", "best rule"},
+        {"recommended", "recommended"},       {"default", "default"}};
     for (size_t i = 0; i < COUNT_OF(roles); i++) {
         const json_t *entry = json_object_get(group->tuning, roles[i][0]);
         if (!json_is_object(entry))
@@ -177,7 +200,7 @@ static void add_source(study *merged, json_t *latest, const study_source *source
     const char *key;
     size_t i;
     json_array_foreach(json_object_get(source->document, "results"), i, entry) {
-        key = key_of(traits_of(entry, tuning != NULL));
+        key = key_of(entry, tuning != NULL);
         if (!json_object_get(entries_by_key, key))
             json_object_set_new(entries_by_key, key, json_array());
         json_array_append(json_object_get(entries_by_key, key), entry);
@@ -191,54 +214,63 @@ static void add_source(study *merged, json_t *latest, const study_source *source
     json_decref(entries_by_key);
 }
 
-/* A title names the workload, and whatever tells the group from the workload's other groups. */
-static const char *title_of(const study *merged, const traits *all, size_t position) {
-    const study_group *group = &merged->groups.items[position];
-    const traits *own = &all[position];
-    bool differs[TRAITS] = {[LENGTH] = group->tuning != NULL}, has_twin = false;
+static const char *workload_of(const study_group *group) {
+    return entry_text(group->cells.items[0].entry, "workload");
+}
+
+const char *group_title_without(const study_group *group, const char *name) {
+    const char *title = workload_of(group);
+    FOR_EACH (trait, group->distinctions)
+        if (strcmp(trait->name, name) != 0)
+            title = joined(title, trait->text);
+    return title;
+}
+
+static bool has_trait(trait_list traits, const group_trait *wanted) {
+    FOR_EACH (trait, traits)
+        if (strcmp(trait->text, wanted->text) == 0)
+            return true;
+    return false;
+}
+
+/* A title names the traits in which the workload's other groups differ, and the file if one of them
+ * differs in none. `traits` has every group's. */
+static void distinguish(study *merged, const trait_list *traits, size_t position) {
+    study_group *group = &merged->groups.items[position];
+    trait_list own = traits[position];
+    bool *differs = pooled(allocate_array(own.count + 1, sizeof *differs)), has_twin = false;
     for (size_t i = 0; i < merged->groups.count; i++) {
-        bool twin = i != position;
-        if (strcmp(all[i].of[WORKLOAD], own->of[WORKLOAD]) != 0 ||
-            !merged->groups.items[i].tuning != !group->tuning)
+        const study_group *other = &merged->groups.items[i];
+        if (i == position || !other->tuning != !group->tuning ||
+            strcmp(workload_of(other), workload_of(group)) != 0)
             continue;
-        for (size_t trait = PARAMETERS; trait < TRAITS; trait++) {
-            bool same = strcmp(all[i].of[trait], own->of[trait]) == 0;
-            differs[trait] = differs[trait] || !same;
-            twin = twin && same;
+        bool twin = true;
+        for (size_t t = 0; t < own.count; t++) {
+            bool same = has_trait(traits[i], &own.items[t]);
+            differs[t] |= !same;
+            twin &= same;
         }
-        has_twin = has_twin || twin;
+        has_twin |= twin;
     }
-    const char *title = own->of[WORKLOAD];
-    for (size_t trait = PARAMETERS; trait < TRAITS; trait++)
-        title = differs[trait] ? joined(title, own->of[trait]) : title;
-    return has_twin ? joined(title, group->source->name) : title;
+    for (size_t t = 0; t < own.count; t++)
+        if (differs[t])
+            LIST_ADD(group->distinctions, own.items[t]);
+    if (group->tuning)
+        add_trait(&group->distinctions, "verdict", "tuning");
+    if (has_twin)
+        add_trait(&group->distinctions, "file", group->source->name);
+    group->title = group_title_without(group, "");
 }
 
-static bool has_equal_jobs(const study_group *group) {
-    double jobs = entry_number(group->cells.items[0].entry, "jobs");
-    FOR_EACH (cell, group->cells)
-        if (fabs(entry_number(cell->entry, "jobs") - jobs) > 0)
-            return false;
-    return true;
-}
-
-/* The first real PHP is black, and any other version gets a colour of its own. */
 static void finish_groups(study *merged) {
-    LIST_OF(traits) all = {0};
+    LIST_OF(trait_list) traits = {0};
     FOR_EACH (group, merged->groups)
-        LIST_ADD(all, group_traits(group));
-    const char *first_real = NULL;
-    for (size_t i = 0; i < all.count; i++) {
-        study_group *group = &merged->groups.items[i];
-        group->title = title_of(merged, all.items, i);
-        group->equal_jobs = has_equal_jobs(group);
-        FOR_EACH (cell, group->cells) {
-            if (cell->colour != COLOUR_INK)
-                continue;
-            first_real = first_real ? first_real : cell->engine;
-            if (strcmp(cell->engine, first_real) != 0)
-                cell->colour = strategy_colour(cell->engine);
-        }
+        LIST_ADD(traits, traits_of(group->cells.items[0].entry, group->tuning != NULL));
+    style_sheet styles = {0};
+    for (size_t i = 0; i < traits.count; i++) {
+        distinguish(merged, traits.items, i);
+        FOR_EACH (cell, merged->groups.items[i].cells)
+            cell->style = style_for(&styles, cell->engine, cell->entry);
     }
 }
 
@@ -259,7 +291,10 @@ study study_merge(source_list sources) {
     study merged = {.sources = sources};
     json_t *latest = must(json_object());
     FOR_EACH (source, sources) {
-        add_source(&merged, latest, source);
+        if (json_is_array(json_object_get(source->document, "holders")))
+            LIST_ADD(merged.leak_files, *source);
+        else
+            add_source(&merged, latest, source);
         add_warnings(&merged, source);
     }
     json_decref(latest);

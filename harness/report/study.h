@@ -6,7 +6,7 @@
 #ifndef CYCLEBENCH_HARNESS_REPORT_STUDY_H
 #define CYCLEBENCH_HARNESS_REPORT_STUDY_H
 
-#include "harness/report/pool.h"
+#include "harness/report/chart.h"
 #include "harness/results/results.h"
 
 #define STUDY_MOST_CELLS 5000
@@ -21,39 +21,64 @@ typedef LIST_OF(study_source) source_list;
 typedef struct study_cell {
     const json_t *entry;
     const study_source *source;
-    const char *engine;  /* "php82", "real 8.2.37" */
-    const char *policy;  /* "gc off, every 100 jobs", or "" */
-    const char *setting; /* the policy, after the root buffer's size unless that is the default */
-    const char *label;   /* the engine and the setting; also tells cells apart */
-    const char *role;    /* in a tuning, "default", "recommended" and so on; or NULL */
-    uint32_t colour;
+    const char *engine;     /* "php82", "real 8.2.37" */
+    const char *setting;    /* "buffer 1k, gc off"; "" if all are defaults */
+    const char *label;      /* the engine and the setting; also tells cells apart */
+    const char *role;       /* in a tuning, "default", "recommended" and so on; or NULL */
+    const json_t *baseline; /* the entry that its `ratios` are taken against; or NULL */
+    chart_style style;
 } study_cell;
 
 typedef LIST_OF(const study_cell *) cell_list;
 
+/* Something that the cells of a group share: a parameter, their length or their memory limit. */
+typedef struct group_trait {
+    const char *name; /* as in an entry */
+    const char *text;
+} group_trait;
+
+typedef LIST_OF(group_trait) trait_list;
+
 typedef struct study_group {
     const char *title;
+    trait_list distinctions;    /* what tells it from its workload's other groups */
     const study_source *source; /* the first */
     const json_t *tuning;       /* the document, or NULL */
-    bool equal_jobs;            /* if not, times compare only per job */
     LIST_OF(study_cell) cells;  /* at least one */
 } study_group;
 
 typedef struct study {
     source_list sources;
     LIST_OF(study_group) groups;
+    source_list leak_files; /* from `cyclebench leaks`: they have no times, and join no group */
     text_list warnings;
 } study;
 
 study study_merge(source_list sources);
 
-/* `peak_bytes` plus `collector_bytes`, which real PHP cannot give. */
+cell_list study_cells(const study *merged);
+cell_list group_cells(const study_group *group);
+
+/* The group's title, less the trait of this name. */
+const char *group_title_without(const study_group *group, const char *name);
+
+/* NaN where the buffer is no setting: in stock PHP, and in a strategy that has none. */
+double cell_root_buffer(const json_t *entry);
+
+/* What a cell's `setting` would be for this entry. */
+const char *cell_settings(const json_t *entry);
+
+/* `peak_bytes`, plus `collector_bytes` where that is known. */
 double cell_memory(const study_cell *cell);
+
+/* Whether the cell's memory holds its collector's own. */
+bool cell_counts_collector(const study_cell *cell);
 
 /* What went wrong in a few words, such as "out of memory at job 744". */
 const char *cell_failure(const study_cell *cell);
 
 /* "a, b and c", or "a, b, c and 4 more". */
 const char *listed(text_list items);
+const char *listed_with(text_list items, const char *conjunction);
 
 #endif

@@ -18,7 +18,8 @@ if (picture eq "svg") {
         background "white" fontscale 1.125 linewidth 1.5 pointscale 1.5
     marker = 1.1
 }
-set output name . "." . picture
+# cyclebench takes each picture from standard output, because gnuplot ignores a failed write.
+if (!exists("piped")) { set output name . "." . picture }
 
 unset key
 set border 3 linecolor rgb "#888888"

@@ -15,7 +15,7 @@ page() {
 
 everything() {
     page everything
-    plots out heap leaks pauses throughput time-memory
+    plots out heap leaks pauses throughput time-memory utilisation
     equal "$(tail -n 1 stdout)" out/index.html
     shows out/heap.svg 'heap (MiB)' 'time (jobs done)' '1 GiB' workload-11 'real 8.2.37' \
         'php53: out of memory at job 744'
@@ -23,7 +23,7 @@ everything() {
     shows out/throughput.svg 'jobs per second' 2,500 'out of memory at job 744' timeout crashed error
     shows out/leaks.svg '4.00 MiB leaked' 'no leak' 'not measured'
     for plot in heap leaks throughput time-memory; do
-        has "out/$plot.svg" 'rgb(213,  94,   0)' # php52's colour
+        has "out/$plot.svg" 'rgb(140,  86,  75)' # php52's colour
     done
 
     equal "$(grep -c '^<tr' out/index.html)" 97
@@ -35,11 +35,11 @@ everything() {
 
 sweep() {
     page sweep
-    plots out heap leaks pauses root-buffer throughput time-memory time-pause
+    plots out heap leaks pauses root-buffer throughput time-memory time-pause utilisation
     shows out/root-buffer.svg 'ring: time' 'ring: longest pause' 'ring: memory' 'hypothetical size'
-    shows out/time-memory.svg paced php85 1k 10k 100k 1M
+    shows out/time-memory.svg paced 1k 10k 100k 'php85 1M'
     has out/time-memory.gp '387072 4' # php85 at 1k: 256,000 of heap and 131,072 of its own, in 4 s
-    equal "$(grep -c 'dt (6,5)' out/root-buffer.gp)" 3 # paced's level in each panel
+    equal "$(grep -c 'dt (8,4)' out/root-buffer.gp)" 3 # paced's level in each panel
 }
 
 tuning() {
@@ -59,12 +59,12 @@ findings() {
         cell("php82"; "apart"; 2; 1048576), cell("php85"; "apart"; 1; 4063232),
         (cell("php52"; "leaky"; 1; 1e6) | leaking(1048576)), cell("php53"; "leaky"; 2; 1e6),
         (cell("php70"; "leaky"; 2; 1e6) | .growth_bytes_per_job = 2048),
-        (cell("php73", "paced"; "once"; 1; 1e6) | .intervals = {}))'
-    has out/index.html 'No clear winner on speed: the intervals of php82 and php85 overlap'
-    has out/index.html 'php85 is fastest: 1,000 jobs a second, 2.0 times as fast as the next, php82.'
+        (cell("php73", "paced"; "once"; 1; 1e6) | .intervals = {} | .samples[] |= .[:1]))'
+    has out/index.html 'No clear winner on speed: php82 does 1,000 jobs a second, and php85 cannot be told from it.'
+    has out/index.html 'php85 is fastest: 1,000 jobs a second, 2.0x faster (2.0 to 2.0) than the next, php82.'
     has out/index.html 'to 4.00 MiB under php85'
     has out/index.html 'php52 leaks 1.00 MiB'
-    has out/index.html 'among those that do not leak: the intervals of php53 and php70 overlap'
+    has out/index.html 'among those that do not leak: php53 does 500 jobs a second, and php70 cannot'
     has out/index.html 'still growing when the run ended, by up to 2.00 KiB a job'
     has out/index.html 'One measurement cannot rank speeds'
     equal "$(grep -c 'is fastest' out/index.html)" 2
@@ -90,7 +90,7 @@ merging() {
 
 sparse() {
     page 'results({strategy: "future", workload: "w", status: "ok"})'
-    plots out leaks throughput
+    plots out throughput
     shows out/throughput.svg 'not measured'
     page 'results(cell("php82"; "w"; 1; 1e6) | .jobs_done = 1)'
     shows out/heap.svg 'time (s)'
@@ -111,7 +111,7 @@ hostile_text() {
         --arg name "$name" >"$name.json"
     report "$name.json" -o "$name" >stdout
     mv "$name" out
-    plots out heap leaks pauses throughput time-memory time-pause
+    plots out heap leaks pauses throughput time-memory time-pause utilisation
     equal "$(find . -name a)" ''
     shows out/throughput.svg $'`touch a` "\'@x_1^{%s}\\ <b>&\xe2\x81\xa0#x0;é "1, tuning'
     lacks out/index.html '<b>'
@@ -143,9 +143,9 @@ bad_gnuplot() {
     mkdir bin
     exits 1 'apt install gnuplot-nox' env PATH="$PWD/bin" "$CYCLEBENCH" report good.json -o out
     [[ ! -e out ]] || fail 'the folder was made with no gnuplot'
-    printf '#!/bin/sh\n[ "$2" = --version ] || ! printf "echo\\nunknown terminal\\n\\n" >&2\n' >bin/gnuplot
+    printf '#!/bin/sh\n[ "$1" = --version ] && echo 5.4 || ! printf "echo\\nunknown terminal\\n\\n" >&2\n' >bin/gnuplot
     chmod +x bin/gnuplot
-    exits 1 'heap.gp failed: unknown terminal' env PATH="$PWD/bin" "$CYCLEBENCH" report good.json -o out
+    exits 1 'heap.gp failed: exit status 1: unknown terminal' env PATH="$PWD/bin" "$CYCLEBENCH" report good.json -o out
 }
 
 tools() {
@@ -163,7 +163,7 @@ tools() {
     shows out/micro.svg 'assign, micro.json' '2.00 us' '3.00 ms' failed
     shows out/micro-scaling.svg 'collect, micro.json' 'O(N) fits all' 'time per item (ns)' 1M
     shows out/hyperfine.svg 'ring, whole.json' php82 real plain
-    has out/hyperfine.svg 'rgb(  0, 114, 178)' # php82's colour
+    has out/hyperfine.svg 'rgb(  0,  96, 176)' # php82's colour
     [[ ! -e out/index.html ]] || fail 'plot.sh wrote a page'
     exits 2 "hyperfine's JSON, which --plots-only draws" report whole.json -o out
 }

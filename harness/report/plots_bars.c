@@ -1,0 +1,120 @@
+/* The charts with a bar for each cell, and a panel for each group. */
+#include "harness/report/plots.h"
+
+#include <math.h>
+
+/* Returns whether the cell had the figure. */
+typedef bool bar_filler(chart_bar *bar, const study_cell *cell);
+
+typedef struct bar_plot {
+    chart heading;
+    chart_axis x;
+    bar_filler *fill;
+    double mark;
+    bool is_optional; /* a group without the figure gets no panel */
+} bar_plot;
+
+static bool fill_ratio(chart_bar *bar, const study_cell *cell) {
+    if (cell->baseline == cell->entry) {
+        bar->ends[0] = 1;
+        bar->text = "baseline";
+        return true;
+    }
+    const json_t *ratio = json_object_get(json_object_get(cell->entry, "ratios"), "wall_seconds");
+    bar->ends[0] = entry_number(ratio, "value");
+    bar->low = entry_number(ratio, "low");
+    bar->high = entry_number(ratio, "high");
+    bar->text = pooled_printf("%.2f", bar->ends[0]);
+    return !isnan(bar->ends[0]);
+}
+
+static bool fill_throughput(chart_bar *bar, const study_cell *cell) {
+    double rate = entry_number(cell->entry, "jobs_per_second");
+    bar->ends[0] = rate;
+    bar->text = rate < 100 ? pooled_printf("%.3g", rate)
+                           : pooled_printf("%s", format_count(round(rate)).text);
+    entry_interval(cell->entry, "jobs_per_second", &bar->low, &bar->high);
+    return !isnan(rate);
+}
+
+static bool fill_min_heap(chart_bar *bar, const study_cell *cell) {
+    bar->ends[0] = entry_number(cell->entry, "min_heap_bytes");
+    bar->text = pooled_printf("%s", format_bytes(bar->ends[0]).text);
+    return !isnan(bar->ends[0]);
+}
+
+static bool fill_leaks(chart_bar *bar, const study_cell *cell) {
+    double leaked = entry_number(cell->entry, "leaked_bytes");
+    bar->ends[0] = leaked;
+    bar->ends[1] = fmax(leaked, entry_number(cell->entry, "garbage_bytes"));
+    bar->ends[2] = bar->ends[1] + entry_number(cell->entry, "live_bytes");
+    bar->text = leaked > 0 ? pooled_printf("%s leaked", format_bytes(leaked).text) : "no leak";
+    return !isnan(leaked);
+}
+
+/* Whether a cell has the figure. A baseline with nothing beside it is no comparison. */
+static bool has_figure(const study_group *group, bar_filler *fill) {
+    FOR_EACH (cell, group->cells)
+        if (fill(&(chart_bar){0}, cell) && (fill != fill_ratio || cell->baseline != cell->entry))
+            return true;
+    return false;
+}
+
+static void plot(chart_list *charts, const study *merged, bar_plot spec) {
+    chart made = spec.heading;
+    made.columns = 3;
+    FOR_EACH (group, merged->groups) {
+        if (spec.is_optional && !has_figure(group, spec.fill))
+            continue;
+        LIST_ADD(made.panels, (chart_panel){.title = group->title, .x = spec.x, .mark = spec.mark});
+        FOR_EACH (cell, group->cells) {
+            chart_bar bar = {.label = cell->label, .colour = cell->style.colour};
+            if (!entry_is_ok(cell->entry))
+                bar.text = cell_failure(cell);
+            else if (!spec.fill(&bar, cell))
+                bar.text = "not measured";
+            chart_add_bar(&made, bar);
+        }
+    }
+    chart_publish(charts, &made);
+}
+
+static chart leaks_heading(void) {
+    chart leaks = {.name = "leaks",
+                   .title = "Leaks",
+                   .caption = "The heap after the last job. Leaked bytes are lost until the "
+                              "request ends; waiting garbage goes at the next collection."};
+    chart_add_key(&leaks, "leaked (full colour)", (chart_style){COLOUR_INK, MARKER_SQUARE, 0});
+    chart_add_key(&leaks, "waiting garbage (pale)",
+                  (chart_style){pale(COLOUR_INK), MARKER_SQUARE, 0});
+    chart_add_key(&leaks, "reachable (grey)", (chart_style){COLOUR_GREY, MARKER_SQUARE, 0});
+    return leaks;
+}
+
+void plot_bars(chart_list *charts, const study *merged) {
+    const bar_plot plots[] = {
+        {{.name = "ratios",
+          .title = "Time over the baseline's",
+          .caption =
+              "Taken round by round, with 95% intervals. Shorter is better. An interval that "
+              "crosses the dotted line cannot be told from the baseline."},
+         {"time over the baseline's", UNIT_COUNT, SCALE_LINEAR, 0},
+         fill_ratio,
+         .mark = 1,
+         .is_optional = true},
+        {{.name = "throughput",
+          .title = "Throughput",
+          .caption = "Medians, with their 95% intervals. Longer is better."},
+         {"jobs per second", UNIT_COUNT, SCALE_LINEAR, 0},
+         .fill = fill_throughput},
+        {{.name = "min-heap",
+          .title = "Smallest memory limit",
+          .caption =
+              "The smallest limit under which each cell finishes, to 2%. Shorter is better."},
+         {"memory limit", UNIT_BYTES, SCALE_LINEAR, 0},
+         fill_min_heap,
+         .is_optional = true},
+        {leaks_heading(), {"heap", UNIT_BYTES, SCALE_LINEAR, 0}, fill_leaks, .is_optional = true}};
+    for (size_t i = 0; i < COUNT_OF(plots); i++)
+        plot(charts, merged, plots[i]);
+}

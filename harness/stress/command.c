@@ -18,6 +18,7 @@
 
 typedef struct stress_options {
     cli_strategies strategies;
+    cli_assignments settings;
     stress_plan plan;
     bool shapes;
     uint64_t size;
@@ -37,6 +38,7 @@ static void read_options(stress_options *chosen, int argc, char **argv) {
          cli_count, &plan->root_buffer, 1, CB_MAX_ROOT_BUFFER},
         {"slice", 0, "N", "edges in an incremental collector's slice (default: by episode)",
          cli_count, &plan->slice, 1, UINT32_MAX},
+        CLI_SET_OPTION(&chosen->settings),
         {"allocator", 0, "both|checking|pooled",
          "what the heaps allocate from (default both, by episode)", cli_choice, &plan->allocators,
          .least = 0},
@@ -54,8 +56,9 @@ static void read_options(stress_options *chosen, int argc, char **argv) {
                              "against an oracle.\nA failure is shrunk to a short PHP script.",
                              options, 0},
               argc, argv);
-    if (chosen->shapes && (plan->fail_alloc || plan->operations || plan->root_buffer ||
-                           plan->slice || plan->allocators || chosen->output)) {
+    if (chosen->shapes &&
+        (plan->fail_alloc || plan->operations || plan->root_buffer || plan->slice ||
+         plan->allocators || chosen->output || chosen->settings.count)) {
         cli_fail("--shapes makes no random operations; it takes only --strategy and --size");
     }
     if (plan->fail_alloc && plan->allocators == STRESS_POOLED) {
@@ -68,6 +71,7 @@ static void read_options(stress_options *chosen, int argc, char **argv) {
         cli_fail("cannot write %s: %s", chosen->output, strerror(errno));
     }
     cli_default_strategies(&chosen->strategies);
+    settings_check(&chosen->settings, chosen->strategies.items, chosen->strategies.count, false);
     plan->operations = plan->operations ? plan->operations : DEFAULT_OPERATIONS;
     chosen->size = chosen->size ? chosen->size : DEFAULT_SIZE;
 }
@@ -78,6 +82,8 @@ static void print_setting(const char *option, uint64_t value) {
     }
 }
 
+static void print_option(const char *name, double value) { printf(" --set %s=%.15g", name, value); }
+
 static void print_script(const stress_case *trace, const char **output) {
     const stress_setup *setup = &trace->setup;
     char *script = stress_php(trace);
@@ -86,6 +92,11 @@ static void print_script(const stress_case *trace, const char **output) {
                   setup->root_buffer == CB_DEFAULT_ROOT_BUFFER ? 0 : setup->root_buffer);
     print_setting("slice", setup->slice);
     print_setting("memory-limit", setup->memory_limit);
+    for (size_t i = 0; setup->strategy->options[i].name; i++) {
+        if (setup->options[i] != setup->strategy->options[i].initial) {
+            print_option(setup->strategy->options[i].name, setup->options[i]);
+        }
+    }
     printf(" %s\n\n%s\n", *output ? *output : "FILE.php", script);
     if (*output && !file_write_whole(*output, script, strlen(script))) {
         cli_say("cannot write %s: %s", *output, strerror(errno));
@@ -128,6 +139,9 @@ static void print_replay(stress_plan plan) {
            allocators[plan.allocators]);
     print_setting("root-buffer", plan.root_buffer);
     print_setting("slice", plan.slice);
+    for (size_t i = 0; i < plan.settings.count; i++) {
+        print_option(plan.settings.items[i].name, plan.settings.items[i].value);
+    }
     printf("\n");
 }
 
@@ -150,7 +164,7 @@ static void report_failure(stress_options *chosen, stress_record *record) {
     print_script(&record->trace, &chosen->output);
 }
 
-#define TOTALS_ROW "%-9s %-6s %13s %10s %11s %11s %13s %13s\n"
+#define TOTALS_ROW "%-12s %-6s %13s %10s %11s %11s %13s %13s\n"
 
 static void print_totals(const stress_plan *plan, const stress_record *record) {
     const stress_totals *totals = &record->totals;
@@ -173,6 +187,7 @@ static bool run_episodes(stress_options *chosen) {
     for (size_t i = 0; i < chosen->strategies.count; i++) {
         fflush(stdout);
         plan->strategy = chosen->strategies.items[i];
+        plan->settings = settings_at(&chosen->settings, plan->strategy, 0);
         char *errors = stress_explore(plan, record);
         fputs(errors, stderr);
         free(errors);
@@ -202,7 +217,7 @@ static bool run_shape(const cb_strategy *strategy, stress_shape shape, uint64_t 
         stress_judge_growth(&result);
     }
     const stress_shape_cost *whole = &result.whole;
-    printf("%-9s %-7s %13s", strategy->name, stress_shape_name(shape),
+    printf("%-12s %-7s %13s", strategy->name, stress_shape_name(shape),
            format_count((double)whole->size).text);
     if (result.finding.check != STRESS_PASSED) {
         printf("  FAILED %s: %s\n  replay: cyclebench stress -s %s --shapes --size %" PRIu64 "\n",
@@ -221,7 +236,7 @@ static bool run_shape(const cb_strategy *strategy, stress_shape shape, uint64_t 
 static bool run_shapes(const stress_options *chosen) {
     bool passed = true;
     printf("Each cost is followed by its ratio to the cost at a tenth of the size.\n"
-           "%-9s %-7s %13s %17s %17s %17s  %s\n",
+           "%-12s %-7s %13s %17s %17s %17s  %s\n",
            "strategy", "shape", "size", "collect, live", "drop and collect", "peak memory",
            "result");
     for (size_t i = 0; i < chosen->strategies.count; i++) {

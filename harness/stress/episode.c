@@ -295,12 +295,19 @@ uint64_t stress_episode_run(stress_episode *episode, const stress_setup *setup,
                                 .context = episode};
     cb_allocator checking = stress_allocator_open(&episode->allocator, &episode->record->finding,
                                                   setup->failing_allocation);
+    cb_setting settings[STRESS_MOST_OPTIONS];
+    size_t count = 0;
+    for (; setup->strategy->options[count].name; count++) {
+        settings[count] = (cb_setting){setup->strategy->options[count].name, setup->options[count]};
+    }
     const cb_config config = {.root_buffer = setup->root_buffer,
                               .gc_off = setup->gc_off,
                               .memory_limit = setup->memory_limit,
                               .slice_work = setup->slice,
                               .listener = {hear_pause_began, hear_pause_ended, hear, episode},
-                              .allocator = setup->pooled ? (cb_allocator){0} : checking};
+                              .allocator = setup->pooled ? (cb_allocator){0} : checking,
+                              .settings = settings,
+                              .setting_count = count};
     cb_heap *heap = cb_heap_create(setup->strategy, &program, &config);
     if (heap) {
         cb_fault fault = cb_guard(heap, run_requests, episode);

@@ -3,6 +3,7 @@
 
 #include "harness/util/memory.h"
 
+#include <math.h>
 #include <string.h>
 
 #define SEED_MASK ((UINT64_C(1) << 48) - 1)
@@ -41,6 +42,14 @@ static bool chance(stress_generator *generator, uint32_t percent) {
 
 uint64_t stress_next_seed(uint64_t seed) { return (seed * UINT64_C(0x5DEECE66D) + 11) & SEED_MASK; }
 
+/* An episode's heap is tiny, so most values are far nearer the least than the default. */
+static double choose_value(uint64_t *state, const cb_option *option) {
+    uint32_t halvings = below(state, 18);
+    double value = option->least + ldexp(option->initial - option->least, 1 - (int)halvings);
+    double unit = option->is_whole ? 1 : 1000;
+    return halvings < 2 ? option->initial : fmax(option->least, round(value * unit) / unit);
+}
+
 stress_setup stress_choose_setup(const cb_strategy *strategy, uint64_t seed) {
     static const uint32_t buffers[] = {1, 1, 1, 2, 2, 3, 4, 5, 6, 8, 11, 16, 24, 64, 200, 10000};
     static const uint32_t slices[] = {1, 1, 1, 2, 3, 8, 64, 0};
@@ -59,6 +68,9 @@ stress_setup stress_choose_setup(const cb_strategy *strategy, uint64_t seed) {
     if (setup.patient) {
         setup.length += 400;
         setup.gc_off = setup.meddles = false;
+    }
+    for (size_t i = 0; strategy->options[i].name; i++) {
+        setup.options[i] = choose_value(&state, &strategy->options[i]);
     }
     return setup;
 }

@@ -210,6 +210,12 @@ static bool simplify_setup(shrinker *work) {
         propose(work)->setup.slice = best->slice > 1 ? best->slice / 2 : 1;
         helped |= still_fails(work);
     }
+    for (size_t i = 0; best->strategy->options[i].name; i++) {
+        if (best->options[i] != best->strategy->options[i].initial) {
+            propose(work)->setup.options[i] = best->strategy->options[i].initial;
+            helped |= still_fails(work);
+        }
+    }
     if (best->root_buffer != CB_DEFAULT_ROOT_BUFFER) {
         helped |= set_root_buffer(work, CB_DEFAULT_ROOT_BUFFER) ||
                   (best->root_buffer > 1 &&

@@ -129,6 +129,8 @@ typedef struct stress_statement {
 /* The distance between two statements' ids: room for an object per operand, and the result. */
 #define STRESS_ID_STEP (STRESS_MAX_OPERANDS + 1)
 
+enum { STRESS_MOST_OPTIONS = 8 };
+
 typedef struct stress_setup {
     const cb_strategy *strategy;
     uint64_t seed;
@@ -140,7 +142,8 @@ typedef struct stress_setup {
     bool patient; /* one long request that never asks for a collection before its end */
     bool pooled;  /* on the heap's own allocator, not the checking one */
     bool meddles; /* a destructor may change what the interrupted statement uses */
-    uint64_t failing_allocation; /* counted from 1; 0 is none */
+    double options[STRESS_MOST_OPTIONS]; /* one for each of the strategy's */
+    uint64_t failing_allocation;         /* counted from 1; 0 is none */
 } stress_setup;
 
 typedef struct stress_case {

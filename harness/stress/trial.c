@@ -115,6 +115,11 @@ static stress_setup setup_for(const stress_plan *plan, uint64_t seed) {
     if (plan->slice && plan->strategy->traits.incremental) {
         setup.slice = (uint32_t)plan->slice;
     }
+    for (size_t i = 0; i < plan->settings.count; i++) {
+        const cb_setting *setting = &plan->settings.items[i];
+        const cb_option *option = cb_option_named(plan->strategy, setting->name);
+        setup.options[option - plan->strategy->options] = setting->value;
+    }
     if (plan->allocators != STRESS_BOTH) {
         setup.pooled = plan->allocators == STRESS_POOLED;
     }

@@ -5,11 +5,12 @@
 #ifndef CYCLEBENCH_HARNESS_STRESS_TRIAL_H
 #define CYCLEBENCH_HARNESS_STRESS_TRIAL_H
 
+#include "harness/cli/settings.h"
 #include "harness/stress/episode.h"
 
 typedef enum stress_allocators { STRESS_BOTH, STRESS_CHECKING, STRESS_POOLED } stress_allocators;
 
-/* What the user has asked for. A root buffer or slice of 0 is chosen by each episode. */
+/* What the user has asked for. Each episode chooses what is 0, or not among the `settings`. */
 typedef struct stress_plan {
     const cb_strategy *strategy;
     uint64_t seed;
@@ -18,6 +19,7 @@ typedef struct stress_plan {
     uint64_t slice;
     uint64_t allocators; /* a stress_allocators */
     bool fail_alloc;
+    collector_settings settings;
 } stress_plan;
 
 /* Zeroed memory that later children share. */

@@ -38,16 +38,27 @@ json_t *results_number(double value) {
     return json_real(value);
 }
 
+/* The bytes in the UTF-8 character at the start of `text`, by jansson's check; 0 if none is. */
+static size_t character_length(const char *text) {
+    for (size_t length = 1; length <= LONGEST_UTF8 && text[length - 1]; length++) {
+        json_t *character = json_stringn(text, length);
+        json_decref(character);
+        if (character)
+            return length;
+    }
+    return 0;
+}
+
 static json_t *string_of(const char *text) {
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    char *ascii = must(strdup(text));
-    for (char *byte = ascii; *byte; byte++)
-        if ((unsigned char)*byte > 127)
-            *byte = '?';
-    string = json_string(ascii);
-    free(ascii);
+    char *valid = must(strdup(text));
+    for (char *at = valid; *at;) {
+        size_t length = character_length(at);
+        if (length == 0)
+            *at = '?';
+        at += length;
+    }
+    json_t *string = json_string(valid);
+    free(valid);
     return string;
 }
 

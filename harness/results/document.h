@@ -32,8 +32,8 @@ void results_check_output(const results_output *output, const cli_names *inputs)
 /* A document with this machine, the command (argv[0] is its name) and no results yet. */
 json_t *results_create(int argc, char **argv);
 
-/* New values: null for NaN or for "", and an integer for a whole number. Text that is not UTF-8
- * gets a question mark for each byte outside ASCII. */
+/* New values: null for NaN or for "", and an integer for a whole number. Each byte of a text that
+ * is not valid UTF-8 becomes a question mark. */
 json_t *results_number(double value);
 json_t *results_text(const char *text);
 

@@ -10,8 +10,6 @@
 /* No figure comes near this, and sums and ratios of numbers below it stay finite. */
 #define LARGEST_FIGURE 1e19
 
-enum { LONGEST_UTF8 = 4 };
-
 typedef struct shape {
     bool (*fits)(const json_t *value);
     const char *description;

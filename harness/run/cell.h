@@ -3,17 +3,10 @@
 #define CYCLEBENCH_HARNESS_RUN_CELL_H
 
 #include "harness/cli/settings.h"
+#include "harness/php/binary.h"
 #include "harness/run/subject.h"
 
 #define DEFAULT_MEMORY_LIMIT (UINT64_C(2) << 30)
-
-/* A PHP binary that has answered real_php_open(). */
-typedef struct real_php {
-    const char *path;
-    char version[32];
-    uint32_t version_id;
-    uint64_t root_buffer; /* as compiled */
-} real_php;
 
 /* Who collects, and when. A rule of 0 is not in use; rules that are due together collect once. */
 typedef struct policy {

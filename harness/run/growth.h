@@ -1,29 +1,27 @@
 /*
- * Reachable growth, from the reachable bytes at checkpoints: 3/8, 4/8 ... 8/8 of the way through.
- * A cache that fills and then levels off is not growth, and nor is a heap that only swings.
+ * Reachable growth, from samples of the reachable bytes. It is the slope of their floor: what is
+ * left each time that a buffer has been flushed. A warm-up, a cache that levels off and a heap that
+ * only swings are not growth. The models and real PHP share this one estimator.
  */
 #ifndef CYCLEBENCH_HARNESS_RUN_GROWTH_H
 #define CYCLEBENCH_HARNESS_RUN_GROWTH_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "harness/run/series.h"
 
-enum {
-    FIRST_CHECKPOINT = 3,
-    LAST_CHECKPOINT = 8,
-    CHECKPOINTS = LAST_CHECKPOINT - FIRST_CHECKPOINT + 1
-};
+#include <stdbool.h>
 
+/* All zeroes is empty. Thinning keeps the lowest sample of each stretch, so the floor survives. */
 typedef struct growth {
-    size_t count;
-    double jobs[CHECKPOINTS];
-    double bytes[CHECKPOINTS];
+    series samples;
 } growth;
 
-/* A second sample at the same job replaces the first. */
-void growth_add(growth *samples, uint64_t job, uint64_t bytes);
+/* Any number of samples, in order of jobs done. A second one at the same job is ignored. */
+void growth_add(growth *record, uint64_t job, uint64_t bytes);
 
-/* Bytes per job, 0 or more; NaN if there are too few samples to tell. */
-double growth_per_job(const growth *samples);
+/* Bytes per job, 0 or more; NaN if the run is too short, or the samples too few, to tell. */
+double growth_per_job(const growth *record);
+
+/* Whether the samples after warm-up lie on one line, so that more of them would add nothing. */
+bool growth_is_plain(const growth *record);
 
 #endif

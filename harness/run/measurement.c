@@ -1,23 +1,38 @@
 /* The recorders, which the models' runner and real PHP's reader both feed. */
 #include "harness/run/measurement.h"
 
+#include "harness/util/clock.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 
+/* Time off the core matters from this much, and from this share of the wall time. */
+#define NOTICED_SECONDS 1e-3
+#define NOTICED_SHARE 0.02
+
+static void *shared_pages(size_t size) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return must(pages == MAP_FAILED ? NULL : pages);
+}
+
 measurement *measurement_create(void) {
-    void *pages =
-        mmap(NULL, sizeof(measurement), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    measurement *found = must(pages == MAP_FAILED ? NULL : pages);
+    measurement *found = shared_pages(sizeof *found);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         found->figures[i] = NAN;
     found->resident_bytes = found->peak_rss_bytes = found->gc_seconds = found->cpu_seconds = NAN;
     return found;
 }
 
+void measurement_log_pauses(measurement *found, size_t room) {
+    found->log = (pause_log){.room = room, .pauses = shared_pages(room * sizeof(logged_pause))};
+}
+
 void measurement_free(measurement *found) {
+    if (found && found->log.pauses)
+        munmap(found->log.pauses, found->log.room * sizeof(logged_pause));
     if (found)
         munmap(found, sizeof *found);
 }
@@ -25,8 +40,11 @@ void measurement_free(measurement *found) {
 void measurement_end(measurement *found, outcome ending, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(found->message, sizeof found->message, format, arguments);
+    char *whole = text_vprintf(format, arguments);
     va_end(arguments);
+    text_shorten(whole, sizeof found->message - 1);
+    memcpy(found->message, whole, strlen(whole) + 1);
+    free(whole);
     text_flatten(found->message);
     found->outcome = ending;
 }
@@ -91,15 +109,26 @@ void measurement_add_jobs(measurement *found, uint64_t count, uint64_t batch, ui
 
 void measurement_add_pause(measurement *found, uint64_t began, uint64_t nanoseconds) {
     histogram_add(&found->pause_times, nanoseconds, 1);
-    series_add(&found->pauses, (point){found->jobs_done, began, nanoseconds});
+    point pause = {found->jobs_done, began, nanoseconds};
+    series_add(&found->pauses, pause);
+    utilisation_add(&found->windows, began, nanoseconds);
+    pause_log *log = &found->log;
+    uint64_t bytes = found->timeline.last.value;
+    log->awaits_heap = log->count < log->room;
+    if (log->awaits_heap)
+        log->pauses[log->count++] = (logged_pause){pause, bytes, bytes};
 }
 
 void measurement_add_heap(measurement *found, uint64_t at, uint64_t bytes) {
     series_add(&found->timeline, (point){found->jobs_done, at, bytes});
+    if (found->log.awaits_heap)
+        found->log.pauses[found->log.count - 1].bytes_after = bytes;
+    found->log.awaits_heap = false;
 }
 
 void measurement_add_reachable(measurement *found, uint64_t jobs_done, uint64_t bytes) {
     growth_add(&found->reachable, jobs_done, bytes);
+    found->reachable_samples++;
 }
 
 void measurement_add_usage(measurement *found, double cpu_seconds, uint64_t waits,
@@ -107,6 +136,15 @@ void measurement_add_usage(measurement *found, double cpu_seconds, uint64_t wait
     found->cpu_seconds = fmax(found->cpu_seconds, 0) + cpu_seconds;
     found->waits += waits;
     found->preemptions += preemptions;
+}
+
+/* A program that sleeps or waits for input is off its core too, but by its own choice. */
+bool measurement_was_preempted(const measurement *found) {
+    double lost = found->wall_seconds - found->cpu_seconds;
+    double longest_pause = to_seconds(found->pause_times.most);
+    return lost > NOTICED_SECONDS && found->preemptions >= found->waits &&
+           (lost > NOTICED_SHARE * found->wall_seconds ||
+            (longest_pause > NOTICED_SECONDS && lost > longest_pause / 2));
 }
 
 void measurement_sum(measurement *found, figure which, double amount) {

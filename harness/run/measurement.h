@@ -1,5 +1,5 @@
 /*
- * What one process found. It has a fixed size and no pointers, and lives in shared memory outside
+ * What one process found. It has a fixed size, and lives in shared memory outside
  * every heap: a model's child fills it in place, so what it had reached survives a crash.
  */
 #ifndef CYCLEBENCH_HARNESS_RUN_MEASUREMENT_H
@@ -8,6 +8,7 @@
 #include "harness/run/growth.h"
 #include "harness/run/histogram.h"
 #include "harness/run/series.h"
+#include "harness/run/utilisation.h"
 #include "harness/util/process.h"
 #include "harness/util/text.h"
 
@@ -40,6 +41,18 @@ typedef enum figure {
     FIGURE_COUNT
 } figure;
 
+typedef struct logged_pause {
+    point pause;
+    uint64_t bytes_before, bytes_after;
+} logged_pause;
+
+/* The first `room` pauses, in shared memory of their own. */
+typedef struct pause_log {
+    size_t count, room;
+    logged_pause *pauses;
+    bool awaits_heap; /* the last pause's `bytes_after` is the next reading */
+} pause_log;
+
 typedef struct measurement {
     outcome outcome;
     char message[512];
@@ -59,10 +72,15 @@ typedef struct measurement {
     uint64_t longest_batch; /* nanoseconds of the slowest jobs that were timed together */
     histogram job_times, pause_times;
     series timeline, pauses;
+    utilisation windows;
+    pause_log log;
     growth reachable;
+    uint64_t reachable_samples;
+    double sampling_seconds; /* spent on finding them; the engine adds to it */
 } measurement;
 
 measurement *measurement_create(void);
+void measurement_log_pauses(measurement *found, size_t room);
 void measurement_free(measurement *found);
 
 void measurement_end(measurement *found, outcome ending, const char *format, ...) PRINTF_LIKE(3, 4);
@@ -91,6 +109,9 @@ void measurement_add_reachable(measurement *found, uint64_t jobs_done, uint64_t 
 /* Adds what getrusage() counted over a timed span: ru_utime + ru_stime, ru_nvcsw and ru_nivcsw. */
 void measurement_add_usage(measurement *found, double cpu_seconds, uint64_t waits,
                            uint64_t preemptions);
+
+/* Whether the process lost its core for long enough to spoil its wall time or its longest pause. */
+bool measurement_was_preempted(const measurement *found);
 
 /* Adds to a figure, or raises it, counting an unknown one as 0. */
 void measurement_sum(measurement *found, figure which, double amount);

@@ -13,11 +13,21 @@
 #include "workloads/script/script.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 /* Destructors can make new garbage for ever, so the search for leaks must stop somewhere. */
 enum { MOST_FINAL_COLLECTIONS = 64 };
+
+/* An inspection walks the heap once in each of this many equal parts of the run. */
+enum { INSPECTED_PARTS = 8 };
+
+typedef struct usage {
+    double cpu_seconds;
+    uint64_t waits, preemptions;
+    double peak_rss_bytes;
+} usage;
 
 typedef struct runner {
     const cell *cell;
@@ -34,7 +44,9 @@ typedef struct runner {
     uint64_t lap_began;
     uint64_t pause_began;
     uint64_t paused;
+    usage resumed; /* when the clock last started */
     stride pace;
+    unsigned short seed[3];
 
     uint64_t request_jobs;
     uint64_t request_ends; /* before this job */
@@ -50,6 +62,21 @@ static cb_status status_of(const runner *run) {
     cb_status status;
     run->heap->ops->status(run->heap, &status);
     return status;
+}
+
+static usage usage_now(void) {
+    struct rusage used;
+    getrusage(RUSAGE_SELF, &used);
+    return (usage){to_seconds(clock_cpu_nanoseconds()), (uint64_t)used.ru_nvcsw,
+                   (uint64_t)used.ru_nivcsw, (double)used.ru_maxrss * 1024};
+}
+
+static usage count_usage(runner *run) {
+    usage used = usage_now();
+    measurement_add_usage(run->found, used.cpu_seconds - run->resumed.cpu_seconds,
+                          used.waits - run->resumed.waits,
+                          used.preemptions - run->resumed.preemptions);
+    return used;
 }
 
 static void record_heap(runner *run, uint64_t at) {
@@ -152,7 +179,7 @@ static void run_jobs(runner *run, uint64_t count) {
         if (has_quit(run))
             return;
         workload->job(workload, run->heap, (int64_t)found->jobs_done);
-        found->jobs_done++;
+        found->jobs_done += !workload->exited || exit_status(run) == 0;
         if (run->has_rules && !workload->exited && rule_is_due(run))
             collect_by_rule(run);
     }
@@ -189,53 +216,73 @@ static bool walk(const runner *run, uint64_t *live, uint64_t *unreachable) {
 
 static void sample_reachable(runner *run) {
     uint64_t stopped = now(run), live, unreachable;
+    count_usage(run);
     if (walk(run, &live, &unreachable))
-        growth_add(&run->found->reachable, run->found->jobs_done, live);
-    run->origin += now(run) - stopped;
+        measurement_add_reachable(run->found, run->found->jobs_done, live);
+    run->resumed = usage_now();
+    uint64_t spent = now(run) - stopped;
+    run->origin += spent;
+    run->found->sampling_seconds += to_seconds(spent);
 }
 
-/* Runs until so many eighths of the jobs are done, or of the duration is over. */
-static void run_until(runner *run, uint64_t eighths) {
-    uint64_t bound = cell_job_bound(run->cell);
-    uint64_t jobs =
-        bound / LAST_CHECKPOINT * eighths + bound % LAST_CHECKPOINT * eighths / LAST_CHECKPOINT;
-    double seconds = run->cell->duration * (double)eighths / LAST_CHECKPOINT;
+/* Runs until so many jobs are done, or this share of any duration is over. False once either the
+ * script or the whole duration has ended. */
+static bool run_until(runner *run, uint64_t jobs, double share) {
+    double seconds = run->cell->duration * share;
     uint64_t deadline = seconds > 0 ? run->jobs_began + 1 + (uint64_t)(seconds * 1e9) : UINT64_MAX;
     if (run->cell->recorders_off && seconds == 0)
         run_jobs(run, jobs - run->found->jobs_done);
     while (run->found->jobs_done < jobs && run->lap_began < deadline && !has_quit(run))
         run_stride(run, jobs - run->found->jobs_done);
+    return !has_quit(run) && (share < 1 || run->lap_began < deadline);
+}
+
+/* Samples are placed at random, so as not to fall in step with a workload's own period. The last
+ * one is taken after the last job, and the first part of the run is warm-up. */
+static void run_inspecting(runner *run, uint64_t bound) {
+    for (int part = 2; part < INSPECTED_PARTS; part++) {
+        double share = (part - 0.4 + 0.8 * erand48(run->seed)) / INSPECTED_PARTS;
+        if (run_until(run, (uint64_t)((double)bound * share), share))
+            sample_reachable(run);
+    }
+}
+
+static void run_probing(runner *run, uint64_t bound) {
+    uint64_t length = run->cell->probe_stride;
+    for (uint64_t first = 0; length < bound - first; first += length) {
+        if (!run_until(run, first + 1 + (uint64_t)((double)length * erand48(run->seed)), 1))
+            return;
+        sample_reachable(run);
+    }
 }
 
 static void run_workload(cb_heap *heap, void *context) {
     (void)heap;
     runner *run = context;
+    uint64_t bound = cell_job_bound(run->cell);
+    run->resumed = usage_now();
     run->origin = clock_nanoseconds();
     measurement_add_heap(run->found, 0, 0);
     begin_request(run);
     run->jobs_began = run->lap_began = now(run);
     record_heap(run, run->jobs_began);
-    bool sampling =
-        run->inspect && !run->cell->recorders_off && run->request_ends >= cell_job_bound(run->cell);
-    for (uint64_t eighths = FIRST_CHECKPOINT; sampling && eighths < LAST_CHECKPOINT; eighths++) {
-        run_until(run, eighths);
-        sample_reachable(run);
-    }
-    run_until(run, LAST_CHECKPOINT);
+    if (run->cell->probe_stride)
+        run_probing(run, bound);
+    else if (run->inspect && !run->cell->recorders_off && run->request_ends >= bound)
+        run_inspecting(run, bound);
+    run_until(run, bound, 1);
 }
 
 static void record_end(runner *run) {
     uint64_t ended = now(run);
     measurement *found = run->found;
     cb_status status = status_of(run);
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
+    found->peak_rss_bytes = count_usage(run).peak_rss_bytes;
     record_heap(run, ended);
     count_request(run);
     found->wall_seconds = to_seconds(ended);
     found->pauses_known = !run->cell->recorders_off;
     found->gc_seconds = found->pauses_known ? to_seconds(run->paused) : (double)NAN;
-    found->peak_rss_bytes = (double)usage.ru_maxrss * 1024;
     found->resident_bytes = allocator_resident_bytes();
     found->figures[RUNS] = (double)status.runs;
     found->figures[COLLECTED] = (double)status.collected;
@@ -243,6 +290,8 @@ static void record_end(runner *run) {
     found->figures[ROOTS] = (double)status.roots;
     found->figures[POLICY_COLLECTIONS] = (double)run->collections;
     found->figures[PEAK_BYTES] = (double)status.peak_bytes;
+    if (status.peak_real_bytes > 0)
+        found->figures[PEAK_REAL_BYTES] = (double)status.peak_real_bytes;
     found->figures[COLLECTOR_BYTES] = (double)status.collector_bytes;
 }
 
@@ -261,7 +310,7 @@ static void inspect_heap(runner *run) {
     uint64_t live, unreachable;
     if (!walk(run, &live, &unreachable))
         return;
-    growth_add(&found->reachable, found->jobs_done, live);
+    measurement_add_reachable(found, found->jobs_done, live);
     found->figures[LIVE_BYTES] = (double)live;
     found->figures[GARBAGE_BYTES] = (double)unreachable;
     /* These last pauses are no part of the measurement. */
@@ -273,9 +322,32 @@ static void inspect_heap(runner *run) {
     run->found = found;
 }
 
+static bool is_machine_out_of_memory(const runner *run) {
+    static const char from_allocator[] = "Out of memory (tried";
+    return strncmp(cb_fault_message(run->heap), from_allocator, strlen(from_allocator)) == 0;
+}
+
+static void add_notes(runner *run) {
+    measurement *found = run->found;
+    if (run->workload->tried_gc_enable && run->workload->holds_gc_off)
+        measurement_note(found, "the script's own gc_enable() was ignored, to hold --gc off");
+    if (run->workload->tried_memory_limit)
+        measurement_note(found,
+                         "the script's own memory_limit was ignored, to hold --memory-limit");
+    if (found->outcome == OUTCOME_OK && run->cell->memory_limit &&
+        found->figures[PEAK_REAL_BYTES] > (double)run->cell->memory_limit)
+        measurement_note(
+            found, "real PHP would not finish: it charges memory_limit in chunks, which come to %s",
+            format_bytes(found->figures[PEAK_REAL_BYTES]).text);
+}
+
 static void record_outcome(runner *run, cb_fault fault) {
     const char *place = run->workload->location ? run->workload->location(run->workload) : NULL;
-    if (fault == CB_OUT_OF_MEMORY || fault == CB_ERROR)
+    if (fault == CB_OUT_OF_MEMORY && is_machine_out_of_memory(run))
+        measurement_end(run->found, OUTCOME_ERROR,
+                        "%s%sthe machine ran out of memory (ulimit -v?), below memory_limit: %s",
+                        place ? place : "", place ? ": " : "", cb_fault_message(run->heap));
+    else if (fault == CB_OUT_OF_MEMORY || fault == CB_ERROR)
         measurement_end(run->found, fault == CB_ERROR ? OUTCOME_ERROR : OUTCOME_OUT_OF_MEMORY,
                         "%s%s%s", place ? place : "", place ? ": " : "",
                         cb_fault_message(run->heap));
@@ -298,18 +370,23 @@ static int measure_in_child(void *context) {
     cb_config config = {.root_buffer = (uint32_t)settings->root_buffer,
                         .gc_off = settings->policy.gc_off,
                         .memory_limit = settings->memory_limit,
-                        .slice_work = (uint32_t)settings->slice};
+                        .slice_work = (uint32_t)settings->slice,
+                        .settings = settings->settings.items,
+                        .setting_count = settings->settings.count};
+    run->workload->holds_gc_off = settings->policy.gc_off;
+    run->workload->holds_memory_limit = true;
     if (!settings->recorders_off)
         config.listener = (cb_listener){hear_pause_began, hear_pause_ended, NULL, run};
     run->heap = must(cb_heap_create(settings->strategy, run->workload->program, &config));
     touch_pages(run->found);
     cb_fault fault = cb_guard(run->heap, run_workload, run);
     if (fault == CB_STOPPED && run->set_up) /* exit, from a destructor, ended this job */
-        run->found->jobs_done++;
+        run->found->jobs_done += exit_status(run) == 0;
     record_end(run);
     if (fault == CB_OK && run->inspect)
         inspect_heap(run);
     record_outcome(run, fault);
+    add_notes(run);
     return 0;
 }
 
@@ -320,7 +397,7 @@ void model_measure(const cell *settings, bool inspect, measurement *found) {
     runner run = {.cell = settings,
                   .workload = workload,
                   .found = found,
-                  .inspect = inspect,
+                  .inspect = inspect || settings->probe_stride,
                   .has_rules = rules->every || rules->roots || rules->growth,
                   .request_jobs = request_jobs ? request_jobs : INT64_MAX};
     found->single_job = workload->single_job;

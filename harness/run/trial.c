@@ -5,14 +5,16 @@
 #include "harness/util/clock.h"
 
 #include <math.h>
+#include <string.h>
 
 static sample sample_of(const measurement *found, bool recorded) {
     sample taken;
     for (size_t i = 0; i < SAMPLED_COUNT; i++)
         taken.of[i] = NAN;
-    taken.of[WALL_SECONDS] = found->wall_seconds;
+    double wall = found->wall_seconds;
+    taken.of[WALL_SECONDS] = wall;
     taken.of[CPU_SECONDS] = found->cpu_seconds;
-    taken.of[JOBS_PER_SECOND] = (double)found->jobs_done / found->wall_seconds;
+    taken.of[JOBS_PER_SECOND] = (double)found->jobs_done / wall;
     taken.of[GC_SECONDS] = found->gc_seconds;
     taken.of[RESIDENT_BYTES] = found->resident_bytes;
     taken.of[PEAK_RSS_BYTES] = found->peak_rss_bytes;
@@ -20,6 +22,9 @@ static sample sample_of(const measurement *found, bool recorded) {
         taken.of[PAUSE_P50] = to_seconds(histogram_quantile(&found->pause_times, 0.5));
         taken.of[PAUSE_P99] = to_seconds(histogram_quantile(&found->pause_times, 0.99));
         taken.of[PAUSE_MAX] = to_seconds(found->pause_times.most);
+        taken.of[UTILISATION_1MS] = utilisation_least(&found->windows, WINDOW_1MS, wall);
+        taken.of[UTILISATION_10MS] = utilisation_least(&found->windows, WINDOW_10MS, wall);
+        taken.of[UTILISATION_100MS] = utilisation_least(&found->windows, WINDOW_100MS, wall);
     }
     if (recorded && found->job_times.count > 0) {
         taken.of[JOB_P50] = to_seconds(histogram_quantile(&found->job_times, 0.5));
@@ -30,18 +35,27 @@ static sample sample_of(const measurement *found, bool recorded) {
     return taken;
 }
 
+void cell_measure(const cell *settings, bool inspect, measurement *found) {
+    if (cell_is_model(settings))
+        model_measure(settings, inspect, found);
+    else
+        real_measure(settings, found);
+}
+
 void trial_measure(trial *one) {
     if ((one->found && !trial_is_ok(one)) || process_interrupted())
         return;
     measurement *found = measurement_create();
-    if (cell_is_model(&one->cell))
-        model_measure(&one->cell, one->repeats == 0, found);
-    else
-        real_measure(&one->cell, found);
+    if (one->logged_pauses && one->repeats == 0)
+        measurement_log_pauses(found, one->logged_pauses);
+    cell_measure(&one->cell, one->repeats == 0, found);
     if (found->outcome != OUTCOME_NONE) {
         one->samples = grow_array(one->samples, one->repeats, sizeof *one->samples);
         one->samples[one->repeats++] = sample_of(found, !one->cell.recorders_off);
+        one->preempted += measurement_was_preempted(found);
     }
+    if (one->found && found->outcome == OUTCOME_OK)
+        one->checksum_varies |= strcmp(found->checksum, one->found->checksum) != 0;
     bool keep = found->outcome == OUTCOME_OK ? !one->found : found->outcome != OUTCOME_NONE;
     measurement_free(keep ? one->found : found);
     if (keep)

@@ -14,7 +14,6 @@
 /* What differs from one repeat to the next. */
 typedef enum sampled {
     WALL_SECONDS,
-    CPU_SECONDS,
     JOBS_PER_SECOND,
     GC_SECONDS,
     PAUSE_P50,
@@ -23,6 +22,10 @@ typedef enum sampled {
     JOB_P50,
     JOB_P99,
     JOB_MAX,
+    CPU_SECONDS,
+    UTILISATION_1MS,
+    UTILISATION_10MS,
+    UTILISATION_100MS,
     RESIDENT_BYTES,
     PEAK_RSS_BYTES,
     SAMPLED_COUNT
@@ -38,7 +41,13 @@ typedef struct trial {
     measurement *found; /* the first measurement, or the one that failed; NULL before any */
     size_t repeats;
     sample *samples;
+    size_t preempted; /* of the repeats */
+    bool checksum_varies;
+    size_t logged_pauses; /* the first repeat logs up to this many; may be set at the start */
 } trial;
+
+/* Fills in a fresh measurement. `inspect` is as for model_measure(). */
+void cell_measure(const cell *settings, bool inspect, measurement *found);
 
 /* Takes one more measurement, unless the trial has failed. An interrupted one is dropped. */
 void trial_measure(trial *one);

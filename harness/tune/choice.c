@@ -70,8 +70,10 @@ double choice_seconds(const choice *one) {
  */
 static double reachable_by(const survey *known, double job) {
     double jobs = 0, bytes = 0;
-    for (size_t i = 0; i < known->samples.count; i++) {
-        double next_jobs = known->samples.jobs[i], next_bytes = known->samples.bytes[i];
+    point points[SERIES_MOST_POINTS];
+    size_t count = series_outline(&known->samples.samples, points);
+    for (size_t i = 0; i < count; i++) {
+        double next_jobs = (double)points[i].job, next_bytes = (double)points[i].value;
         if (job < next_jobs)
             return bytes + (next_bytes - bytes) * (job - jobs) / (next_jobs - jobs);
         jobs = next_jobs;

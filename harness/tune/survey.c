@@ -44,9 +44,11 @@ static void note_reachable(survey *known, const measurement *found) {
     known->samples = *samples;
     if (found->exited)
         known->asked = found->jobs_done;
-    for (size_t i = 0; i < samples->count; i++) {
-        known->probed = (uint64_t)samples->jobs[i];
-        known->live = samples->bytes[i];
+    point points[SERIES_MOST_POINTS];
+    size_t count = series_outline(&samples->samples, points);
+    for (size_t i = 0; i < count; i++) {
+        known->probed = points[i].job;
+        known->live = (double)points[i].value;
         known->most_live = fmax(known->most_live, known->live);
     }
     known->growth = growth_per_job(samples);
@@ -54,7 +56,7 @@ static void note_reachable(survey *known, const measurement *found) {
         known->growth = 0;
 }
 
-static void probe_reachable(tuning *state) {
+static void survey_reachable(tuning *state) {
     cell settings = state->base;
     settings.probe = true;
     settings.memory_limit += PROBE_HEADROOM;
@@ -133,7 +135,7 @@ void tuning_survey(tuning *state) {
     survey *known = &state->survey;
     state->base.jobs = cell_job_bound(&state->base);
     *known = (survey){.asked = state->base.jobs, .live = NAN, .most_live = NAN, .growth = NAN};
-    probe_reachable(state);
+    survey_reachable(state);
     if (reachable_at(state, known->asked) > (double)state->base.memory_limit)
         state->verdict = REACHABLE_GROWTH;
 

@@ -41,6 +41,14 @@ void text_flatten(char *text) {
             *text = ' ';
 }
 
+void text_shorten(char *text, size_t most) {
+    if (strlen(text) <= most)
+        return;
+    while (most > 0 && ((unsigned char)text[most] & 0xC0) == 0x80)
+        most--;
+    text[most] = '\0';
+}
+
 static figure_text in_units(double amount, double step, const char *const *units) {
     if (isnan(amount))
         return (figure_text){"-"};

@@ -9,6 +9,8 @@
 
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
+enum { LONGEST_UTF8 = 4 }; /* bytes in a character */
+
 /* New strings, which the caller frees. */
 char *text_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 char *text_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
@@ -19,6 +21,9 @@ void text_join(char **text, const char *separator, const char *item);
 
 /* Turns control characters into spaces, so that users' text stays on its line. */
 void text_flatten(char *text);
+
+/* Cuts a text to at most this many bytes, and never inside a UTF-8 character. */
+void text_shorten(char *text, size_t most);
 
 /* A figure's text, by value: printf("%s", format_bytes(n).text). NaN, for missing, gives "-". */
 typedef struct figure_text {

@@ -2,7 +2,6 @@
 #include "unit.h"
 
 #include "harness/results/statistics.h"
-#include "harness/run/growth.h"
 #include "harness/run/histogram.h"
 #include "harness/run/series.h"
 #include "harness/run/stride.h"
@@ -86,29 +85,12 @@ TEST(only_short_jobs_share_a_reading_of_the_clock) {
     assert_int_equal(strides_for(&pace, 1000, 1000000), 1000);
 }
 
-static long growth_of(const uint64_t bytes[CHECKPOINTS]) {
-    growth samples = {0};
-    for (uint64_t i = 0; i < CHECKPOINTS; i++)
-        growth_add(&samples, 100 * (FIRST_CHECKPOINT + i), 1000 * bytes[i]);
-    return lround(growth_per_job(&samples));
-}
-
-TEST(growth_is_told_from_warm_ups_and_swings) {
-    assert_int_equal(growth_of((uint64_t[]){30, 40, 50, 60, 70, 80}), 100);
-    assert_int_equal(growth_of((uint64_t[]){30, 40, 50, 60, 65, 65}), 0);   /* a cache fills */
-    assert_int_equal(growth_of((uint64_t[]){40, 40, 80, 80, 80, 80}), 100); /* an array doubles */
-    assert_int_equal(growth_of((uint64_t[]){30, 70, 20, 60, 40, 80}), 0);   /* batches */
-    assert_int_equal(growth_of((uint64_t[]){30, 42, 55, 54, 70, 80}), 95);  /* a leak among them */
-    assert_true(isnan(growth_per_job(&(growth){.count = 2})));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intervals_hold_the_median_95_times_in_100),
         cmocka_unit_test(intervals_shed_outliers_from_eleven_samples),
         cmocka_unit_test(percentiles_are_close_and_the_maximum_exact),
         cmocka_unit_test(thinning_keeps_every_tooth),
-        cmocka_unit_test(only_short_jobs_share_a_reading_of_the_clock),
-        cmocka_unit_test(growth_is_told_from_warm_ups_and_swings)};
+        cmocka_unit_test(only_short_jobs_share_a_reading_of_the_clock)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,10 +23,50 @@ typedef struct real_php {
     bool loads_extension;  /* its own settings do so already */
     bool gc_off_in_ini;
     bool has_opcache;
+    const char *modules; /* get_loaded_extensions(), with spaces between */
     const char *disabled_functions;
     const char *prepended_file;
     real_php_request request;
     cli_names ini;
 } real_php;
+
+/* Asks a binary about itself. Anything but the CLI of PHP 7.3 or later is a wrong call, and so is a
+ * missing extension that is needed: that message gives the command that builds it. */
+real_php real_php_open(const real_php_request *request);
+static inline real_php real_php_open_path(const char *path) {
+    return real_php_open(&(real_php_request){.path = path});
+}
+#define real_php_open(...)                                                                         \
+    _Generic((__VA_ARGS__), const char * : real_php_open_path, default : real_php_open)(__VA_ARGS__)
+
+/* A wrong call unless the strategy's collector can run inside this PHP. */
+void real_php_check_strategy(const real_php *php, const cb_strategy *strategy);
+
+/* A command line, which owns its words. `words` ends in NULL. */
+typedef struct php_command {
+    size_t count;
+    const char **words;
+} php_command;
+
+/* The binary and its extension. Of two settings of one name the later holds, so a caller adds its
+ * defaults, then the user's settings, then what must hold. */
+php_command php_command_create(const real_php *php);
+void php_command_add(php_command *command, const char *word);
+void php_command_set(php_command *command, const char *name, const char *value);
+void php_command_set_number(php_command *command, const char *name, uint64_t value);
+void php_command_set_each(php_command *command, const cli_names *settings);
+void php_command_free(php_command *command);
+
+/* Chooses the collector, with the config's root buffer, slice and settings. NULL is PHP's own. */
+void php_command_choose(php_command *command, const cb_strategy *strategy, const cb_config *config);
+
+/* Lets ini_set() give memory_limit any value, which from 8.5 max_memory_limit could prevent. */
+void php_command_lift_limit(php_command *command);
+
+/* The main script and its arguments, which end the command line. */
+void php_command_add_program(php_command *command, const char *path, cli_words arguments);
+
+/* For the environment of every PHP that is measured. */
+#define PHP_WITHOUT_XDEBUG "XDEBUG_MODE=off"
 
 #endif

@@ -10,7 +10,14 @@ void model_measure(const cell *settings, bool inspect, measurement *found);
 
 void real_measure(const cell *settings, measurement *found);
 
-/* Asks a binary for its version. Anything but the CLI of PHP 7.3 or later is a wrong call. */
-real_php real_php_open(const char *path);
+/* For a tool that looks at a real PHP's heap, through the extension. */
+typedef struct php_looks {
+    const cli_names *ini; /* more settings, as NAME=VALUE */
+    /* A PHP function, called with the number of jobs done, first after set-up. It returns the
+     * number at which to call it next, or 0 to end the jobs. A whole program has no such calls. */
+    const char *function;
+} php_looks;
+
+void real_measure_looking(const cell *settings, measurement *found, const php_looks *looks);
 
 #endif

@@ -5,13 +5,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FIRST_READ_BYTES = 1 << 16 };
+enum { FIRST_READ_BYTES = 1 << 16, MOST_OPEN_FOLDERS = 16 };
 
 char *file_read(const char *path, size_t limit, size_t *length) {
     FILE *file = fopen(path, "rbe");
@@ -122,4 +123,25 @@ bool folder_create(const char *path) {
     }
     free(prefix);
     return made && make_one_folder(path);
+}
+
+const char *folder_of_temporaries(void) {
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/tmp";
+}
+
+char *folder_create_temporary(void) {
+    char *pattern = text_printf("%s/cyclebench-XXXXXX", folder_of_temporaries());
+    char *path = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
+    free(pattern);
+    return path;
+}
+
+static int remove_one(const char *path, const struct stat *found, int kind, struct FTW *place) {
+    (void)found, (void)kind, (void)place;
+    return remove(path);
+}
+
+bool folder_remove(const char *path) {
+    return nftw(path, remove_one, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0;
 }

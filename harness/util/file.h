@@ -18,4 +18,13 @@ bool file_can_write(const char *path);
 /* mkdir -p. */
 bool folder_create(const char *path);
 
+/* $TMPDIR, or /tmp. */
+const char *folder_of_temporaries(void);
+
+/* A new private folder there. The caller frees its path. */
+char *folder_create_temporary(void);
+
+/* rm -r. Symbolic links are not followed. */
+bool folder_remove(const char *path);
+
 #endif

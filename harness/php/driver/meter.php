@@ -1,0 +1,120 @@
+<?php
+
+/*
+ * Reads the clocks, the heap and the collector's figures. The extension reports every pause itself.
+ * Without it, a pause is known if the driver caused it, or if PHP timed it alone (from 8.3).
+ */
+
+namespace Cyclebench;
+
+final class Meter
+{
+    private const TIMES_PAUSES = Plan::RECORD && !Plan::OBSERVED;
+
+    private static $ballast = '';
+    private static $collections = 0;
+    private static $runsSeen = 0;
+    private static $runsTimed = 0;
+    private static $collectorTime = 0.0;
+    private static $paused = 0;
+
+    /** Brings the heap up to its peak so far, so that the peak from here on is the script's. */
+    public static function start(): void
+    {
+        if (Plan::KEEP_PEAK) {
+            eval('function memory_reset_peak_usage(): void {}');
+        }
+        $usage = self::usage();
+        self::$ballast = str_repeat(' ', memory_get_peak_usage() - memory_get_usage());
+        $bytes = memory_get_usage();
+        Report::say('B ' . hrtime(true) . " $bytes $usage");
+    }
+
+    /** CPU time in nanoseconds, with that of ended children; then waits and preemptions. */
+    private static function usage(): string
+    {
+        $microseconds = 0;
+        for ($children = 1; $children >= 0; $children--) {
+            $usage = getrusage($children);
+            $microseconds += ($usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec']) * 1000000
+                + $usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec'];
+        }
+        return $microseconds * 1000 . " $usage[ru_nvcsw] $usage[ru_nivcsw]";
+    }
+
+    /** One run since the last look is one known pause. */
+    public static function noticeRuns(int $at): void
+    {
+        if (!self::TIMES_PAUSES) {
+            return;
+        }
+        $status = gc_status();
+        if ($status['runs'] === self::$runsSeen + 1 && isset($status['collector_time'])) {
+            $length = (int) (($status['collector_time'] - self::$collectorTime) * 1e9);
+            Report::say('P ' . Request::$job . ' ' . ($at - $length) . " $length");
+            self::$runsTimed++;
+        }
+        self::$runsSeen = $status['runs'];
+        self::$collectorTime = $status['collector_time'] ?? 0.0;
+    }
+
+    /** A collection that a rule asks for. */
+    public static function collect(): void
+    {
+        self::$collections++;
+        if (!self::TIMES_PAUSES) {
+            gc_collect_cycles();
+            return;
+        }
+        self::noticeRuns(hrtime(true));
+        $before = memory_get_usage();
+        $began = hrtime(true);
+        gc_collect_cycles();
+        $ended = hrtime(true);
+        $after = memory_get_usage();
+        $status = gc_status();
+        if ($status['runs'] > self::$runsSeen) {
+            $job = Request::$job;
+            $length = $ended - $began;
+            Report::say("H $job $began $before\nP $job $began $length\nH $job $ended $after");
+            self::$paused += $length;
+            self::$runsTimed += $status['runs'] - self::$runsSeen;
+            self::$runsSeen = $status['runs'];
+            self::$collectorTime = $status['collector_time'] ?? 0.0;
+        }
+    }
+
+    /** What is left once collecting frees nothing more is what is reachable. */
+    public static function sampleReachable(): void
+    {
+        $began = hrtime(true);
+        $rounds = 0;
+        while (gc_collect_cycles() > 0 && $rounds < 8) {
+            $rounds++;
+        }
+        Report::flush();
+        $bytes = memory_get_usage();
+        Report::say('L ' . Request::$job . " $bytes " . (hrtime(true) - $began));
+    }
+
+    /** The fields are those of `end_field` in reader.h. */
+    public static function sayFigures(): void
+    {
+        $at = hrtime(true);
+        $bytes = memory_get_usage();
+        $peak = Plan::EXTENDED ? \cyclebench_figure('peak_bytes') : memory_get_peak_usage();
+        $peakReal = Plan::EXTENDED ? \cyclebench_figure('peak_real_bytes') : memory_get_peak_usage(true);
+        $collectorBytes = Plan::EXTENDED ? \cyclebench_figure('collector_bytes') : -1;
+        $usage = self::usage();
+        self::noticeRuns($at);
+        $status = gc_status();
+        $allTimed = (int) (self::$runsTimed === $status['runs']);
+        $paused = (int) (($status['collector_time'] ?? -1) * 1e9);
+        Report::say(
+            'E ' . Request::$job . " $at $bytes $peak $peakReal $collectorBytes $usage "
+            . "$status[runs] $status[collected] $status[threshold] $status[roots] " . self::$collections
+            . " $allTimed " . ($paused < 0 && $allTimed ? self::$paused : $paused)
+            . ' ' . (int) gc_enabled() . ' ' . Request::$checksum
+        );
+    }
+}

@@ -1,0 +1,120 @@
+<?php
+
+/* One request: its settings, which the script must not undo, and the ways in which it ends. */
+
+namespace Cyclebench;
+
+final class Request
+{
+    private const FATAL = E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_RECOVERABLE_ERROR;
+
+    /** The number of the job that is running, which is also how many are done. */
+    public static $job = Plan::FIRST;
+    public static $checksum = Plan::CHECKSUM;
+    public static $isSetUp = false;
+
+    private static $hasEnded = false;
+    private static $overridden = 0;
+
+    public static function begin(string $shutDown): void
+    {
+        Report::open();
+        register_shutdown_function($shutDown);
+        Meter::start();
+        self::applySettings();
+    }
+
+    /** Only gc_enable() makes the root buffer, which zend.enable_gc=0 leaves out. */
+    public static function applySettings(): void
+    {
+        self::unlock();
+        if (Plan::GC_OFF || !self::$isSetUp) {
+            gc_enable();
+        }
+        if (Plan::GC_OFF) {
+            gc_disable();
+        }
+        $held = memory_get_usage(true);
+        if (Plan::LIMIT !== '-1' && $held > (int) Plan::LIMIT) {
+            self::fail('M', "PHP already holds $held bytes, more than the limit");
+        }
+        ini_set('memory_limit', Plan::LIMIT);
+        if (Plan::EXTENDED) {
+            ini_set('cyclebench.lock', Plan::GC_OFF ? 'memory_limit,zend.enable_gc' : 'memory_limit');
+        }
+    }
+
+    private static function unlock(): void
+    {
+        if (Plan::EXTENDED) {
+            ini_set('cyclebench.lock', '');
+        }
+    }
+
+    /** Without the extension a change cannot be prevented, only reported. */
+    public static function checkSettings(): void
+    {
+        $overridden = (int) (Plan::GC_OFF && gc_enabled()) | (int) (ini_get('memory_limit') !== Plan::LIMIT) << 1;
+        if ($overridden & ~self::$overridden) {
+            self::$overridden |= $overridden;
+            Report::say('O ' . self::$overridden);
+        }
+    }
+
+    public static function end(string $ending): void
+    {
+        self::$hasEnded = true;
+        Meter::sayFigures();
+        Report::say($ending);
+        Report::flush();
+    }
+
+    /** Reporting needs room, even after the limit was reached. */
+    private static function liftLimit(): void
+    {
+        self::unlock();
+        ini_set('memory_limit', '-1');
+    }
+
+    private static function endWith(string $kind, string $message): void
+    {
+        self::end("$kind " . strtr(substr($message, 0, 1000), "\r\n\0", '   '));
+    }
+
+    public static function fail(string $kind, string $message): void
+    {
+        self::liftLimit();
+        self::endWith($kind, $message);
+        exit(255);
+    }
+
+    public static function place(string $file, int $line): string
+    {
+        $isOurs = strpos($file, __FILE__) === 0 || (Plan::BUILT_IN && $file === Plan::SCRIPT);
+        return $isOurs ? '' : "$file:$line: ";
+    }
+
+    /** For a shutdown function: reports a fatal error, if there was one. */
+    public static function isOver(): bool
+    {
+        if (self::$hasEnded || Report::isInFork()) {
+            return true;
+        }
+        $limit = ini_get('memory_limit');
+        self::liftLimit();
+        $error = error_get_last();
+        if ($error && $error['type'] & self::FATAL) {
+            $message = explode("\nStack trace:", $error['message'])[0];
+            $place = self::place($error['file'], $error['line']);
+            $kind = strpos($message, 'Allowed memory size') === 0 ? 'M' : 'F';
+            self::endWith(
+                strpos($message, 'Out of memory') === 0 ? 'N' : $kind,
+                $place . str_replace(" in $error[file]:$error[line]", '', $message)
+            );
+            return true;
+        }
+        ini_set('memory_limit', $limit);
+        self::checkSettings();
+        return false;
+    }
+}

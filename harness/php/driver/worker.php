@@ -1,0 +1,82 @@
+<?php
+
+/* The main program for a worker, run by `php -r`: loads the script, finds its job(), and runs it. */
+
+namespace Cyclebench;
+
+final class Worker
+{
+    public static function begin(): void
+    {
+        // Element by element, since replacing a shared array would buffer the old one as a root.
+        $GLOBALS['argv'][0] = $_SERVER['argv'][0] = Plan::SCRIPT;
+        $_SERVER['SCRIPT_FILENAME'] = $_SERVER['SCRIPT_NAME'] = $_SERVER['PHP_SELF'] = Plan::SCRIPT;
+        Request::begin(self::class . '::shutDown');
+    }
+
+    /** @return string[] the functions called job in a namespace: the script's own, if it has any */
+    private static function namespacedJobs(): array
+    {
+        $all = $own = [];
+        foreach (preg_grep('/\\\\job$/', get_defined_functions()['user']) as $name) {
+            $function = new \ReflectionFunction($name);
+            $all[] = $function->name;
+            if ($function->getFileName() === realpath(Plan::SCRIPT)) {
+                $own[] = $function->name;
+            }
+        }
+        return $own ?: $all;
+    }
+
+    /** The jobs' loop calls \job() by name, which is the fastest call, so one is made if need be. */
+    private static function findJob(): ?string
+    {
+        if (function_exists('job')) {
+            return 'job';
+        }
+        $names = self::namespacedJobs();
+        if (count($names) > 1) {
+            Request::fail('F', 'there are several job functions: ' . implode(', ', $names) . '; keep one');
+        }
+        if ($names) {
+            eval("function job(\$n) { return \\$names[0](\$n); }");
+        }
+        return $names[0] ?? null;
+    }
+
+    public static function run(): void
+    {
+        $name = self::findJob();
+        if ($name === null) {
+            Request::checkSettings();
+            Request::end('S');
+            return;
+        }
+        if (!Plan::BUILT_IN && (new \ReflectionFunction($name))->isGenerator()) {
+            Request::fail('F', "$name() is a generator, so calling it runs none of its code");
+        }
+        Request::$isSetUp = true;
+        Request::applySettings();
+        Jobs::run();
+        Request::checkSettings();
+        Request::end('D');
+    }
+
+    public static function shutDown(): void
+    {
+        if (!Request::isOver()) {
+            $hasJob = function_exists('job') || self::namespacedJobs();
+            Request::end($hasJob ? 'X ' . (int) Request::$isSetUp : 'S');
+        }
+    }
+}
+
+// The script is loaded here, outside any function, so that its variables are global.
+Worker::begin();
+try {
+    Plan::SOURCE !== '' ? eval(Plan::SOURCE) : require Plan::LOAD;
+    Worker::run();
+} catch (\Throwable $thrown) {
+    $place = Request::place($thrown->getFile(), $thrown->getLine());
+    Request::fail('F', $place . 'uncaught ' . get_class($thrown) . ': ' . $thrown->getMessage());
+}

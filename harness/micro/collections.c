@@ -1,28 +1,30 @@
 /*
  * Microbenchmarks of gc_collect_cycles(). An iteration is one collection, from a single root, of
- * a ring of objects that each also point at the first. Each checks what its collections did.
+ * one of the graphs in shapes.h. Each checks what its collections did.
  */
 #include "harness/micro/fixture.h"
 
 #include <inttypes.h>
 
-/* Leaves the ring in $a, and the root buffer empty. */
-static void build_ring(cb_heap *heap, int64_t nodes) {
-    const cb_value first = cb_global(A);
-    const cb_value last = cb_global(B);
-    const cb_value node = cb_global(C);
-    set(heap, first, new_object(heap, NODE_CLASS));
-    assign(heap, CB_AT(first, cb_property(FIRST)), first);
-    set(heap, last, first);
-    for (int64_t i = 1; i < nodes; i++) {
-        set(heap, node, new_object(heap, NODE_CLASS));
-        assign(heap, CB_AT(node, cb_property(FIRST)), first);
-        assign(heap, CB_AT(last, cb_property(NEXT)), node);
-        set(heap, last, node);
+static cb_step at(int64_t index) { return cb_element(cb_int(index)); }
+
+/* Leaves the graph in $a, the root buffer empty, and no garbage. */
+static void build(cb_heap *heap, const micro_shape *shape, int64_t nodes) {
+    const cb_value all = cb_global(B);
+    for (int64_t i = 0; i < nodes; i++) {
+        assign(heap, CB_AT(all, cb_append()), new_object(heap, NODE_CLASS));
     }
-    assign(heap, CB_AT(last, cb_property(NEXT)), first);
+    for (int64_t i = 0; i < nodes; i++) {
+        for (int edge = 0; edge < EDGES_PER_NODE; edge++) {
+            const int64_t target = shape->target(i, edge, nodes);
+            if (target < nodes) {
+                assign(heap, CB_AT(all, at(i), cb_property(edge == 0 ? NEXT : FIRST)),
+                       fetch(heap, CB_AT(all, at(target))));
+            }
+        }
+    }
+    set(heap, cb_global(A), fetch(heap, CB_AT(all, at(0))));
     unset_global(heap, B);
-    unset_global(heap, C);
     heap->ops->collect(heap);
 }
 
@@ -33,27 +35,25 @@ static void collect_expecting(cb_heap *heap, int64_t expected) {
     }
 }
 
-static void collect_live(cb_heap *heap, micro_state *state) {
-    build_ring(heap, micro_size(state));
+void micro_collect_live(cb_heap *heap, micro_state *state, const micro_shape *shape) {
+    build(heap, shape, micro_size(state));
     while (micro_keep_running(state, 1)) {
         set(heap, cb_global(B), cb_global(A));
         unset_global(heap, B);
         collect_expecting(heap, 0);
     }
+    if (heap->strategy->traits.is_uncounted) { /* it marked the whole graph, and nothing else */
+        unset_global(heap, A);
+        collect_expecting(heap, micro_size(state));
+    }
 }
 
-static void collect_dead(cb_heap *heap, micro_state *state) {
+void micro_collect_dead(cb_heap *heap, micro_state *state, const micro_shape *shape) {
     while (micro_keep_running(state, 1)) {
         micro_pause(state);
-        build_ring(heap, micro_size(state));
+        build(heap, shape, micro_size(state));
         unset_global(heap, A);
         micro_resume(state);
         collect_expecting(heap, micro_size(state));
     }
 }
-
-const micro_benchmark micro_collections[] = {
-    {"collect_live", collect_live},
-    {"collect_dead", collect_dead},
-    {NULL, NULL},
-};

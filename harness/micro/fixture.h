@@ -1,33 +1,37 @@
 /*
  * What every microbenchmark starts from: a fresh heap with an open request, for a program of
- * three globals and `class Node { public $next; public $first; }`. Its collector runs only when
- * asked, and its root buffer never fills.
+ * three globals and `class Node { public $next; public $first; }`. A cycle collector runs only
+ * when asked, and its root buffer never fills. A tracing collector runs as the heap grows.
  */
 #ifndef CYCLEBENCH_HARNESS_MICRO_FIXTURE_H
 #define CYCLEBENCH_HARNESS_MICRO_FIXTURE_H
 
+#include "harness/micro/shapes.h"
 #include "harness/micro/shim.h"
 #include "workloads/generators/statements.h"
-
-#define SMALLEST_GRAPH 1000
-#define LARGEST_GRAPH 1000000
 
 enum literal { NEXT, FIRST };
 enum class_id { NODE_CLASS };
 enum global { A, B, C, GLOBAL_COUNT };
 
+/* These may fail with cb_raise(). A collection takes its size from micro_size(). */
+typedef void micro_operation(cb_heap *heap, micro_state *state);
+typedef void micro_collection(cb_heap *heap, micro_state *state, const micro_shape *shape);
+
 typedef struct micro_benchmark {
-    const char *name;
-    void (*body)(cb_heap *heap, micro_state *state); /* may fail with cb_raise() */
+    const char *name; /* NULL ends the list */
+    micro_operation *body;
 } micro_benchmark;
 
-/* Each is ended by a NULL name. Collections take their size from micro_size(). */
 extern const micro_benchmark micro_operations[];
-extern const micro_benchmark micro_collections[];
+micro_collection micro_collect_live;
+micro_collection micro_collect_dead;
 
 typedef struct micro_case {
-    const micro_benchmark *benchmark;
     const cb_strategy *strategy;
+    micro_operation *operation; /* or else the next two */
+    micro_collection *collection;
+    const micro_shape *shape;
 } micro_case;
 
 /* The micro_function whose context is a micro_case. */

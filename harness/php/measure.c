@@ -62,8 +62,8 @@ static void run_request(runner *run) {
     php_read_end(from);
     found->peak_rss_bytes = fmax(found->peak_rss_bytes, (double)child.peak_rss_bytes);
     run->overridden |= report->overridden;
-    if (!report->ending && report->has_end) /* a program's shutdown function called exit */
-        report->ending = ENDED_SCRIPT;
+    if (!report->ending && report->has_end && from->cell->subject->is_program)
+        report->ending = ENDED_SCRIPT; /* a shutdown function called exit */
     found->single_job = report->ending == ENDED_SCRIPT || from->cell->subject->is_program;
     php_judge_request(from, &child);
     bool is_open = found->outcome == OUTCOME_NONE && child.ending != PROCESS_INTERRUPTED;
@@ -82,7 +82,7 @@ static void set_checksum(const php_reader *from) {
     if (from->cell->duration > 0)
         return;
     uint64_t sum = found->single_job
-                       ? from->output_hash + from->output_length
+                       ? from->output_hash
                        : found->jobs_done << 32 | (uint64_t)from->report.end[END_CHECKSUM];
     snprintf(found->checksum, sizeof found->checksum, "%016" PRIx64, sum);
 }
@@ -118,10 +118,7 @@ static void add_notes(const php_reader *from) {
 
 void real_measure_looking(const cell *settings, measurement *found, const php_looks *looks) {
     runner run = {
-        .reader = {.cell = settings, .found = found}, .looks = looks, .began = clock_seconds()};
-    found->pauses_known = !settings->recorders_off;
-    found->gc_seconds = settings->recorders_off ? (double)NAN : 0;
-    measurement_add_heap(found, 0, 0);
+        .reader = php_reader_create(settings, found), .looks = looks, .began = clock_seconds()};
     while (found->outcome == OUTCOME_NONE && !process_interrupted())
         run_request(&run);
     if (found->outcome != OUTCOME_OK)

@@ -84,7 +84,10 @@ void php_judge_request(const php_reader *from, const process_result *child) {
     const php_report *report = &from->report;
     measurement *found = from->found;
     switch (report->ending) {
-    case ENDED_JOBS: /* what a worker does after its last job is no part of the measurement */
+    case ENDED_JOBS: /* what follows the last job is not measured, but our collector must survive it
+                      */
+        if (from->cell->strategy && child->ending == PROCESS_SIGNALLED)
+            measurement_end_as_process(found, child, from->cell->timeout);
         break;
     case ENDED_SCRIPT:
         if (child->ending != PROCESS_EXITED || child->code != 0)

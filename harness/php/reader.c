@@ -10,7 +10,15 @@
 
 enum start_field { START_AT, START_BYTES, START_CPU, START_WAITS, START_PREEMPTIONS };
 
+#define FNV_OFFSET UINT64_C(14695981039346656037)
 #define FNV_PRIME UINT64_C(1099511628211)
+
+php_reader php_reader_create(const cell *settings, measurement *found) {
+    found->pauses_known = !settings->recorders_off;
+    found->gc_seconds = settings->recorders_off ? (double)NAN : 0;
+    measurement_add_heap(found, 0, 0);
+    return (php_reader){.cell = settings, .found = found, .output_hash = FNV_OFFSET};
+}
 
 /* Since the first set-up began, and never before an earlier line's time. */
 static uint64_t time_of(php_reader *from, int64_t reading) {
@@ -55,10 +63,9 @@ static void read_job_line(php_reader *from, char letter, const int64_t *field) {
         measurement_add_reachable(found, found->jobs_done, bytes_of(from, field[1]));
         found->sampling_seconds += to_seconds((uint64_t)field[2]);
     }
-    if (letter == 'E') {
+    if (letter == 'E')
         memcpy(from->report.end, field, sizeof from->report.end);
-        from->report.has_end = true;
-    }
+    from->report.has_end = letter == 'E';
 }
 
 void php_read_line(void *context, const char *line) {
@@ -88,12 +95,10 @@ void php_read_line(void *context, const char *line) {
     }
 }
 
-/* The hash is FNV-1a's step, from a start of 0; the length stands in for its offset. */
 void php_read_output(void *context, const char *bytes, size_t length) {
     php_reader *from = context;
     for (size_t i = 0; i < length; i++)
         from->output_hash = (from->output_hash ^ (unsigned char)bytes[i]) * FNV_PRIME;
-    from->output_length += length;
 
     char *printed = from->report.printed;
     size_t room = sizeof from->report.printed - 1, old = strlen(printed);

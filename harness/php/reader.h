@@ -66,16 +66,16 @@ typedef struct php_report {
     char printed[256]; /* the end of standard output */
 } php_report;
 
-/* Start with {.cell = ..., .found = ...}. */
 typedef struct php_reader {
     const cell *cell;
     measurement *found;
-    uint64_t elapsed;       /* in earlier requests */
-    uint64_t jobs_began;    /* the end of the first set-up */
-    uint64_t output_length; /* of all requests */
-    uint64_t output_hash;
+    uint64_t elapsed;     /* in earlier requests */
+    uint64_t jobs_began;  /* the end of the first set-up */
+    uint64_t output_hash; /* FNV-1a, over all requests */
     php_report report;
 } php_reader;
+
+php_reader php_reader_create(const cell *settings, measurement *found);
 
 /* For a process_spec whose context is a php_reader. */
 void php_read_line(void *context, const char *line);

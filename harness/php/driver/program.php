@@ -13,7 +13,6 @@ final class Program
     public static function beginShutDown(): void
     {
         if (!Request::isOver()) {
-            Meter::sayFigures();
             Report::flush();
             register_shutdown_function(self::class . '::endShutDown');
         }
@@ -22,6 +21,7 @@ final class Program
     public static function endShutDown(): void
     {
         if (!Report::isInFork()) {
+            Meter::sayFigures();
             Request::end('S');
         }
     }

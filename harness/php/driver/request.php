@@ -61,10 +61,10 @@ final class Request
         }
     }
 
+    /** Follows Meter::sayFigures(). */
     public static function end(string $ending): void
     {
         self::$hasEnded = true;
-        Meter::sayFigures();
         Report::say($ending);
         Report::flush();
     }
@@ -78,6 +78,7 @@ final class Request
 
     private static function endWith(string $kind, string $message): void
     {
+        Meter::sayFigures();
         self::end("$kind " . strtr(substr($message, 0, 1000), "\r\n\0", '   '));
     }
 
@@ -94,7 +95,7 @@ final class Request
         return $isOurs ? '' : "$file:$line: ";
     }
 
-    /** For a shutdown function: reports a fatal error, if there was one. */
+    /** For a shutdown function: reports any fatal error, or else the figures so far. */
     public static function isOver(): bool
     {
         if (self::$hasEnded || Report::isInFork()) {
@@ -115,6 +116,7 @@ final class Request
         }
         ini_set('memory_limit', $limit);
         self::checkSettings();
+        Meter::sayFigures();
         return false;
     }
 }

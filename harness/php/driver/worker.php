@@ -34,6 +34,9 @@ final class Worker
         if (function_exists('job')) {
             return 'job';
         }
+        // If there is none the script has ended, and the search is no part of its time or peak.
+        Request::checkSettings();
+        Meter::sayFigures();
         $names = self::namespacedJobs();
         if (count($names) > 1) {
             Request::fail('F', 'there are several job functions: ' . implode(', ', $names) . '; keep one');
@@ -48,7 +51,6 @@ final class Worker
     {
         $name = self::findJob();
         if ($name === null) {
-            Request::checkSettings();
             Request::end('S');
             return;
         }
@@ -59,6 +61,7 @@ final class Worker
         Request::applySettings();
         Jobs::run();
         Request::checkSettings();
+        Meter::sayFigures();
         Request::end('D');
     }
 

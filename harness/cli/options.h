@@ -20,9 +20,6 @@ enum { STATUS_DONE, STATUS_FAILED, STATUS_WRONG_CALL };
 /* The most values in one list. */
 #define CLI_LIST_LIMIT 64
 
-/* The most names in one cli_assignments. */
-#define CLI_ASSIGNMENT_LIMIT 16
-
 typedef struct cli_option cli_option;
 typedef void cli_reader(const cli_option *option, char *text); /* may cut up `text` */
 
@@ -61,7 +58,7 @@ typedef struct cli_assignment {
 
 typedef struct cli_assignments {
     size_t count;
-    cli_assignment items[CLI_ASSIGNMENT_LIMIT];
+    cli_assignment items[CLI_LIST_LIMIT];
 } cli_assignments;
 
 /* Readers, each with the type of its target. A choice is one of the words in `argument`, which is

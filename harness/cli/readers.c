@@ -188,8 +188,8 @@ static cli_names *values_named(const cli_option *option, const char *name) {
     size_t at = 0;
     while (at < list->count && strcasecmp(list->items[at].name, name) != 0)
         at++;
-    if (at == CLI_ASSIGNMENT_LIMIT)
-        cli_fail("--%s takes at most %d names", option->name, CLI_ASSIGNMENT_LIMIT);
+    if (at == CLI_LIST_LIMIT)
+        cli_fail("--%s takes at most %d names", option->name, CLI_LIST_LIMIT);
     if (at == list->count)
         list->items[list->count++].name = name;
     return &list->items[at].values;

@@ -7,7 +7,7 @@
 /* What one strategy is given: `items` and `count` go straight into a cb_config. */
 typedef struct collector_settings {
     size_t count;
-    cb_setting items[CLI_ASSIGNMENT_LIMIT];
+    cb_setting items[CLI_LIST_LIMIT];
 } collector_settings;
 
 /* The option's row, for a command that takes one value of each name. */

@@ -10,24 +10,34 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 /* Twelve digits hold a nanosecond of a quarter of an hour. */
 #define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(12))
 
-static bool same_file(const char *one, const char *other) {
+bool results_same_file(const char *one, const char *other) {
     struct stat a, b;
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    return strcmp(one, other) == 0 || (stat(one, &a) == 0 && stat(other, &b) == 0 &&
+                                       a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+}
+
+static bool is_standard_output(const char *path) { return path && strcmp(path, "-") == 0; }
+
+void results_check_path(const char *option, const char *path, const cli_names *inputs) {
+    if (!path || is_standard_output(path))
+        return;
+    if (!file_can_write(path))
+        cli_fail("%s: cannot write '%s': %s", option, path, strerror(errno));
+    for (size_t i = 0; i < inputs->count; i++)
+        if (access(path, F_OK) == 0 && results_same_file(path, inputs->items[i]))
+            cli_fail("%s: '%s' is the script to be measured; name another file", option, path);
 }
 
 void results_check_output(const results_output *output, const cli_names *inputs) {
-    if (!output->path)
-        return;
-    if (!file_can_write(output->path))
-        cli_fail("-o: cannot write '%s': %s", output->path, strerror(errno));
-    for (size_t i = 0; i < inputs->count; i++)
-        if (same_file(output->path, inputs->items[i]))
-            cli_fail("-o: '%s' is the script to be measured; name another file", output->path);
+    if (is_standard_output(output->path) && output->format == FORMAT_CSV)
+        cli_fail("-o - sends the JSON to standard output, where --format csv goes too; give one "
+                 "of them");
+    results_check_path("-o", output->path, inputs);
 }
 
 json_t *results_number(double value) {
@@ -64,10 +74,16 @@ static json_t *string_of(const char *text) {
 
 json_t *results_text(const char *text) { return *text ? string_of(text) : json_null(); }
 
+json_t *results_texts(const char *const *texts, size_t count) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, string_of(texts[i]));
+    return list;
+}
+
 json_t *results_create(int argc, char **argv) {
-    json_t *command = json_pack("[s]", "cyclebench");
-    for (int i = 0; i < argc; i++)
-        json_array_append_new(command, string_of(argv[i]));
+    json_t *command = results_texts((const char *const *)argv, (size_t)argc);
+    json_array_insert_new(command, 0, json_string("cyclebench"));
     char date[32];
     time_t now = time(NULL);
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
@@ -117,9 +133,9 @@ int results_publish(const json_t *document, const results_output *output,
                     void (*print_table)(const json_t *document, FILE *out)) {
     const json_t *entries = json_object_get(document, "results");
     /* With nothing measured, an earlier file is worth more than an empty one. */
-    bool written =
-        !output->path || json_array_size(entries) == 0 || write_file(document, output->path);
-    if (output->format == FORMAT_JSON)
+    bool written = !output->path || is_standard_output(output->path) ||
+                   json_array_size(entries) == 0 || write_file(document, output->path);
+    if (output->format == FORMAT_JSON || is_standard_output(output->path))
         print_json(document, stdout);
     else if (output->format == FORMAT_CSV)
         results_print_csv(entries, stdout);

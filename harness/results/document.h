@@ -22,12 +22,15 @@ typedef struct results_output {
      "table|json|csv", "what standard output gets (default table)",                                \
      cli_choice,       .target = &(output)->format},                                               \
     {                                                                                              \
-        "output", 'o', "FILE", "also write the results file, which is JSON", cli_text,             \
-            .target = &(output)->path                                                              \
+        "output", 'o', "FILE", "also write the results file (JSON); - is standard output",         \
+            cli_text, .target = &(output)->path                                                    \
     }
 
 /* A path that cannot be written, or that is one of the `inputs`, is a wrong call. */
 void results_check_output(const results_output *output, const cli_names *inputs);
+void results_check_path(const char *option, const char *path, const cli_names *inputs);
+
+bool results_same_file(const char *one, const char *other);
 
 /* A document with this machine, the command (argv[0] is its name) and no results yet. */
 json_t *results_create(int argc, char **argv);
@@ -36,6 +39,7 @@ json_t *results_create(int argc, char **argv);
  * is not valid UTF-8 becomes a question mark. */
 json_t *results_number(double value);
 json_t *results_text(const char *text);
+json_t *results_texts(const char *const *texts, size_t count); /* a list; "" stays a string */
 
 /* Writes the file first, then standard output. Returns the exit status. */
 int results_publish(const json_t *document, const results_output *output,

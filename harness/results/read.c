@@ -59,6 +59,13 @@ static bool is_interval(const json_t *value) {
 
 static bool is_intervals(const json_t *value) { return is_object_of(value, is_interval); }
 
+static bool is_figure_or_null(const json_t *value) {
+    return json_is_null(value) || is_figure(value);
+}
+static bool is_some_figures(const json_t *value) { return is_object_of(value, is_figure_or_null); }
+static bool is_ratio(const json_t *value) { return json_is_null(value) || is_some_figures(value); }
+static bool is_ratios(const json_t *value) { return is_object_of(value, is_ratio); }
+
 static bool is_columns(const json_t *value) {
     size_t rows = json_array_size(json_object_iter_value(json_object_iter((json_t *)value)));
     const char *name;
@@ -76,13 +83,17 @@ static const shape text = {is_text, "a string"}, texts = {is_texts, "a list of s
                    parameters = {is_parameters, "an object of numbers"},
                    samples = {is_samples, "an object of lists of numbers"},
                    intervals = {is_intervals, "an object of [low, high] pairs"},
+                   shares = {is_some_figures, "an object of numbers"},
+                   ratios = {is_ratios, "an object of {value, low, high}"},
                    columns = {is_columns, "an object of equally long lists of numbers"};
 
 static const field document_fields[] = {{"machine", &object, true},
                                         {"command", &texts, true},
                                         {"results", &list, true},
                                         {"cyclebench date verdict summary php", &text, false},
-                                        {"interrupted", &truth, false},
+                                        {"interrupted whole_program", &truth, false},
+                                        {"growth_bytes_per_job", &figure, false},
+                                        {"cycles holders", &list, false},
                                         {"notes", &texts, false},
                                         {"limits reachable_growth prediction", &object, false},
                                         {0}};
@@ -94,20 +105,35 @@ static const field machine_fields[] = {
 
 static const field entry_fields[] = {
     {"strategy workload status", &text, true},
-    {"version php_binary gc message assessment", &text, false},
-    {"hypothetical recorders", &truth, false},
-    {"parameters", &parameters, false},
+    {"host version php_binary checksum gc message assessment", &text, false},
+    {"hypothetical recorders uses_root_buffer growth_unclear checksum_differs", &truth, false},
+    {"parameters settings", &parameters, false},
+    {"arguments ini notes", &texts, false},
+    {"utilisation", &shares, false},
+    {"ratios", &ratios, false},
     {"jobs root_buffer collect_every collect_roots collect_growth request_jobs memory_limit "
      "duration_seconds slice repeats jobs_done requests runs collected threshold roots total_runs "
      "total_collected policy_collections peak_bytes collector_bytes live_bytes garbage_bytes "
      "leaked_bytes growth_bytes_per_job resident_bytes peak_rss_bytes peak_real_bytes "
      "wall_seconds jobs_per_second gc_seconds pause_count pause_p50_seconds pause_p99_seconds "
-     "pause_max_seconds job_p50_seconds job_p99_seconds job_max_seconds jobs_per_timing",
+     "pause_max_seconds job_p50_seconds job_p99_seconds job_max_seconds jobs_per_timing "
+     "cpu_seconds preempted_repeats baseline min_heap_bytes extra_copies",
      &figure, false},
     {"samples", &samples, false},
     {"intervals", &intervals, false},
-    {"timeline pauses pause_histogram", &columns, false},
+    {"timeline pauses pause_histogram utilisation_curve", &columns, false},
     {0}};
+
+/* Of the `cycles` and `holders` that `leaks` writes. */
+static const field leak_fields[] = {{"path", &text, true},
+                                    {"expression kind break", &text, false},
+                                    {"classes destructors", &texts, false},
+                                    {"count_per_job bytes_per_job", &figure, false},
+                                    {"closures", &list, false},
+                                    {0}};
+
+static const field closure_fields[] = {
+    {"file", &text, false}, {"line", &figure, false}, {"holds", &texts, false}, {0}};
 
 /* Each check returns NULL, or a new string that says what is wrong. */
 static char *check_field(const json_t *holder, const char *place, const field *rule) {
@@ -145,16 +171,35 @@ static char *check_named_entries(const json_t *holder) {
     return fault;
 }
 
+static char *check_list(const json_t *holder, const char *name, const field *rules) {
+    const json_t *items = json_object_get(holder, name);
+    char *fault = NULL;
+    for (size_t i = 0; !fault && i < json_array_size(items); i++) {
+        char place[48];
+        snprintf(place, sizeof place, "%s[%zu]", name, i);
+        fault = check_fields(json_array_get(items, i), place, rules);
+    }
+    return fault;
+}
+
+static char *check_leaks(const json_t *document, const char *name) {
+    const json_t *leaks = json_object_get(document, name);
+    char *fault = check_list(document, name, leak_fields);
+    for (size_t i = 0; !fault && i < json_array_size(leaks); i++)
+        fault = check_list(json_array_get(leaks, i), "closures", closure_fields);
+    return fault;
+}
+
 static char *check_contents(const json_t *document) {
     char *fault = check_fields(document, "the file", document_fields);
     if (!fault)
         fault = check_fields(json_object_get(document, "machine"), "machine", machine_fields);
-    const json_t *results = json_object_get(document, "results");
-    for (size_t i = 0; !fault && i < json_array_size(results); i++) {
-        char place[32];
-        snprintf(place, sizeof place, "results[%zu]", i);
-        fault = check_fields(json_array_get(results, i), place, entry_fields);
-    }
+    if (!fault)
+        fault = check_list(document, "results", entry_fields);
+    if (!fault)
+        fault = check_leaks(document, "cycles");
+    if (!fault)
+        fault = check_leaks(document, "holders");
     if (!fault)
         fault = check_named_entries(document);
     return fault ? fault : check_named_entries(json_object_get(document, "prediction"));

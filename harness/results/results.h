@@ -32,12 +32,27 @@ bool entry_interval(const json_t *entry, const char *name, double *low, double *
 /* Whether `a`'s figure is below `b`'s with no overlap of their intervals. */
 bool entry_clearly_below(const json_t *a, const json_t *b, const char *name);
 
-/* New strings. "php82" or "real 8.2.37"; and the entry's GC settings other than its root buffer,
- * such as "gc off, every 100 jobs", or "" if all are defaults. */
+/* NaN for a strategy on which the root buffer has no effect. */
+double entry_root_buffer(const json_t *entry);
+
+/* Whether two entries are of one workload, at the same sizes and with the same arguments. */
+bool entry_same_workload(const json_t *one, const json_t *other);
+
+/* New strings. "php82", "real 8.2.37" or "paced in 8.2.37"; and the entry's GC settings other than
+ * its root buffer, such as "gc off, every 100 jobs, heap-factor=3", or "" if all are defaults. */
 char *entry_engine(const json_t *entry);
 char *entry_policy(const json_t *entry);
 
-/* An entry's `parameters` object as a new string: "rows=100 bytes=24". */
+/* New strings, with as much as tells an entry from the other `entries`. "ring (length=3)"; the
+ * policy and perhaps "limit 64M"; and "php82 (1k, gc off, limit 64M)". */
+char *entry_workload(const json_t *entries, const json_t *entry);
+char *entry_settings(const json_t *entries, const json_t *entry);
+char *entry_label(const json_t *entries, const json_t *entry);
+
+/* Whether any entry has a root buffer of another size than PHP's own. */
+bool entries_vary_root_buffer(const json_t *entries);
+
+/* An entry's `parameters` or `settings` as a new string: "rows=100 bytes=24". */
 char *entry_parameters(const json_t *parameters);
 
 #endif

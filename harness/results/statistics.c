@@ -7,37 +7,37 @@
  */
 #include "harness/results/statistics.h"
 
-#include "harness/util/memory.h"
-
 #include <math.h>
 
 /* The two-sided 95% points of Student's t, by the number of samples. */
 static const double student[DISTRIBUTION_FREE_ROUNDS] = {
     [2] = 12.706, [3] = 4.303, [4] = 3.182, [5] = 2.776};
 
-static int ascending(const void *a, const void *b) {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 /* Of the 2.5% by which each end may ever miss, the part that may be spent up to this count. */
 static double allowed_risk(size_t count) { return 0.025 * (1 - 2.2 / (double)count); }
 
-/* How many samples can be left out at each end. An end misses when no more than that many have
- * fallen on its side of the true median; `chance[k]` is that of k there and no miss so far. */
-static size_t spare_samples(size_t count) {
-    double *chance = allocate_array(count + 1, sizeof *chance), risk = 0;
-    size_t too_few = 0;
-    chance[0] = 1;
-    for (size_t taken = 1; taken <= count; taken++) {
-        for (size_t k = taken; k > too_few; k--)
-            chance[k] = (chance[k] + chance[k - 1]) / 2;
-        chance[too_few] /= 2;
-        if (risk + chance[too_few] <= allowed_risk(taken))
-            risk += chance[too_few++];
-    }
-    free(chance);
-    return too_few > 0 ? too_few - 1 : 0;
+/* How many of the sorted samples may be left out at each end. An end misses when no more than that
+ * many have fallen on its side of the true median. */
+typedef struct boundary {
+    size_t count, too_few;
+    double risk;                     /* of a miss so far */
+    double chance[MOST_REPEATS + 1]; /* of so many on that side, and no miss so far */
+} boundary;
+
+static size_t spare_with_one_more(boundary *edge) {
+    edge->count++;
+    for (size_t k = edge->count; k > edge->too_few; k--)
+        edge->chance[k] = (edge->chance[k] + edge->chance[k - 1]) / 2;
+    edge->chance[edge->too_few] /= 2;
+    if (edge->risk + edge->chance[edge->too_few] <= allowed_risk(edge->count))
+        edge->risk += edge->chance[edge->too_few++];
+    return edge->too_few > 0 ? edge->too_few - 1 : 0;
+}
+
+static void insert_sorted(double *sorted, size_t count, double sample) {
+    for (; count > 0 && sorted[count - 1] > sample; count--)
+        sorted[count] = sorted[count - 1];
+    sorted[count] = sample;
 }
 
 static void widen_to_student(const double *samples, size_t count, estimate *result) {
@@ -51,31 +51,34 @@ static void widen_to_student(const double *samples, size_t count, estimate *resu
     result->high = fmax(result->high, fmin(exp(mean + reach), 1e18));
 }
 
-estimate estimate_median(double *samples, size_t count) {
-    bool known = count > 0;
-    for (size_t i = 0; i < count; i++)
-        known = known && isfinite(samples[i]);
-    if (!known)
+/* Since the intervals hold at every count at once, so does what they all have in common. */
+estimate estimate_median(const double *samples, size_t count) {
+    double sorted[MOST_REPEATS], low = NAN, high = NAN;
+    boundary edge = {.chance = {1}};
+    if (count == 0)
         return NO_ESTIMATE;
-    qsort(samples, count, sizeof *samples, ascending);
-    estimate result = {(samples[(count - 1) / 2] + samples[count / 2]) / 2, NAN, NAN};
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(samples[i]))
+            return NO_ESTIMATE;
+        insert_sorted(sorted, i, samples[i]);
+        size_t spare = spare_with_one_more(&edge);
+        low = i < DISTRIBUTION_FREE_ROUNDS ? sorted[0] : fmax(low, sorted[spare]);
+        high = i < DISTRIBUTION_FREE_ROUNDS ? sorted[i] : fmin(high, sorted[i - spare]);
+    }
+    double median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
     if (count == 1)
-        return result;
-    size_t spare = spare_samples(count);
-    result.low = samples[spare];
-    result.high = samples[count - 1 - spare];
-    if (count < DISTRIBUTION_FREE_ROUNDS && result.low > 0 && result.low < result.high)
+        return (estimate){median, NAN, NAN};
+    estimate result = {median, fmin(low, median), fmax(high, median)};
+    if (count < DISTRIBUTION_FREE_ROUNDS && low > 0 && low < high)
         widen_to_student(samples, count, &result);
     return result;
 }
 
 estimate estimate_ratio(const double *over, const double *under, size_t count) {
-    double *ratios = allocate_array(count, sizeof *ratios);
+    double ratios[MOST_REPEATS] = {0};
     for (size_t i = 0; i < count; i++)
         ratios[i] = over[i] / under[i];
-    estimate result = estimate_median(ratios, count);
-    free(ratios);
-    return result;
+    return estimate_median(ratios, count);
 }
 
 estimate estimate_inverse(estimate ratio) {

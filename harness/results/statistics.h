@@ -21,8 +21,9 @@ typedef struct estimate {
 
 #define NO_ESTIMATE ((estimate){NAN, NAN, NAN})
 
-/* Of samples that are not negative. Sorts them. All NaN if there are none, or one is not finite. */
-estimate estimate_median(double *samples, size_t count);
+/* Of up to MOST_REPEATS samples in the order taken, none negative. All NaN if there are none, or
+ * one is not finite. */
+estimate estimate_median(const double *samples, size_t count);
 
 /* The median of over[i] / under[i]. All NaN if any of them is unknown or divides by 0. */
 estimate estimate_ratio(const double *over, const double *under, size_t count);

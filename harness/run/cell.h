@@ -47,4 +47,10 @@ static inline uint64_t cell_job_bound(const cell *settings) {
     return settings->duration > 0 ? INT64_MAX : settings->subject->default_jobs;
 }
 
+/* Makes a cell run just so many jobs, however long they take. */
+static inline void cell_keep_to_jobs(cell *settings, uint64_t jobs) {
+    settings->jobs = jobs;
+    settings->duration = 0;
+}
+
 #endif

@@ -2,9 +2,12 @@
 #include "harness/run/trial.h"
 
 #include "harness/results/document.h"
+#include "harness/results/ratio.h"
+#include "harness/run/probe.h"
 #include "harness/util/clock.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *const outcome_names[] = {[OUTCOME_OK] = "ok",
                                             [OUTCOME_OUT_OF_MEMORY] = "out-of-memory",
@@ -46,9 +49,25 @@ static void set_option(json_t *entry, const char *name, uint64_t value) {
 
 static json_t *parameters_of(const subject *chosen) {
     json_t *parameters = json_object();
-    for (size_t i = 0; chosen->generator && i < chosen->generator->parameter_count; i++)
-        set_number(parameters, chosen->generator->parameters[i].name, (double)chosen->values[i]);
+    for (size_t i = 0; i < chosen->parameter_count; i++)
+        set_number(parameters, chosen->parameters[i].name, (double)chosen->values[i]);
     return parameters;
+}
+
+static json_t *settings_of(const collector_settings *chosen) {
+    json_t *settings = json_object();
+    for (size_t i = 0; i < chosen->count; i++)
+        set_number(settings, chosen->items[i].name, chosen->items[i].value);
+    return settings;
+}
+
+static json_t *notes_of(const measurement *found) {
+    json_t *notes = json_array();
+    char lines[sizeof found->notes];
+    memcpy(lines, found->notes, sizeof lines);
+    for (char *rest = lines; *rest;)
+        json_array_append_new(notes, results_text(strsep(&rest, "\n")));
+    return notes;
 }
 
 static uint64_t jobs_of(const trial *one) {
@@ -69,8 +88,18 @@ static void add_cell(json_t *entry, const trial *one) {
     json_object_set_new(entry, "php_binary", results_text(php ? php->path : ""));
     json_object_set_new(entry, "workload", results_text(settings->subject->name));
     json_object_set_new(entry, "parameters", parameters_of(settings->subject));
+    const cli_words *arguments = &settings->subject->arguments;
+    const cli_names *ini = php ? php->request.ini : NULL;
+    json_object_set_new(entry, "arguments",
+                        settings->subject->is_program
+                            ? results_texts((const char *const *)arguments->items, arguments->count)
+                            : json_null());
+    json_object_set_new(entry, "ini", results_texts(ini ? ini->items : NULL, ini ? ini->count : 0));
+    json_object_set_new(entry, "settings", settings_of(&settings->settings));
     set_number(entry, "jobs", (double)jobs_of(one));
     set_option(entry, "root_buffer", model ? settings->root_buffer : settings->php->root_buffer);
+    json_object_set_new(entry, "uses_root_buffer",
+                        json_boolean(!model || !model->traits.ignores_root_buffer));
     json_object_set_new(entry, "hypothetical",
                         json_boolean(largest && settings->root_buffer > largest));
     json_object_set_new(entry, "gc", json_string(settings->policy.gc_off ? "off" : "on"));
@@ -85,23 +114,34 @@ static void add_cell(json_t *entry, const trial *one) {
     json_object_set_new(entry, "recorders", json_boolean(!settings->recorders_off));
 }
 
-static double growth_of(const trial *one) {
-    if (!trial_is_ok(one) || one->cell.recorders_off)
-        return NAN;
-    if (one->cell.strategy && one->found->figures[REQUESTS] > 1)
-        return 0; /* nothing outlives its request */
-    return round(growth_per_job(&one->found->reachable) * 100) / 100;
+static void add_growth(json_t *entry, const trial *one) {
+    const measurement *found = one->found;
+    bool sought = trial_is_ok(one) && !one->cell.recorders_off;
+    double per_job = NAN;
+    if (sought && found->figures[REQUESTS] > 1)
+        per_job = 0; /* nothing outlives its request */
+    else if (sought && one->probed)
+        per_job = one->growth_per_job;
+    else if (sought && probe_is_enough(found))
+        per_job = growth_per_job(&found->reachable);
+    set_number(entry, "growth_bytes_per_job", round(per_job * 100) / 100);
+    json_object_set_new(entry, "growth_unclear",
+                        json_boolean(sought && one->probed && isnan(per_job)));
 }
 
 static void add_counts(json_t *entry, const trial *one) {
     const measurement *found = one->found;
     json_object_set_new(entry, "status", json_string(outcome_names[found->outcome]));
     json_object_set_new(entry, "message", results_text(found->message));
+    json_object_set_new(entry, "notes", notes_of(found));
+    json_object_set_new(entry, "checksum", results_text(found->checksum));
     set_number(entry, "jobs_done", (double)found->jobs_done);
     set_number(entry, "repeats", (double)one->repeats);
+    set_number(entry, "preempted_repeats", (double)one->preempted);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         set_number(entry, figure_names[i], found->figures[i]);
-    set_number(entry, "growth_bytes_per_job", growth_of(one));
+    add_growth(entry, one);
+    set_option(entry, "min_heap_bytes", one->min_heap);
     set_number(entry, "resident_bytes", round(trial_estimate(one, RESIDENT_BYTES).median));
     set_number(entry, "peak_rss_bytes", round(trial_estimate(one, PEAK_RSS_BYTES).median));
     set_number(entry, "pause_count",
@@ -157,6 +197,30 @@ static json_t *bins_of(const histogram *durations) {
     return columns;
 }
 
+static json_t *curve_of(const measurement *found) {
+    json_t *columns = json_pack("{s[]s[]}", "window_seconds", "share");
+    for (size_t i = 0; i < UTILISATION_WINDOWS; i++) {
+        double share = utilisation_least(&found->windows, i, found->wall_seconds);
+        if (!isnan(share)) {
+            append(columns, "window_seconds", to_seconds(utilisation_window(i)));
+            append(columns, "share", share);
+        }
+    }
+    return columns;
+}
+
+static void add_utilisation(json_t *entry, const trial *one) {
+    bool known = trial_is_ok(one) && one->found->pauses_known;
+    json_t *shares = known ? json_object() : json_null();
+    if (known) {
+        set_number(shares, "1ms", trial_estimate(one, UTILISATION_1MS).median);
+        set_number(shares, "10ms", trial_estimate(one, UTILISATION_10MS).median);
+        set_number(shares, "100ms", trial_estimate(one, UTILISATION_100MS).median);
+    }
+    json_object_set_new(entry, "utilisation", shares);
+    json_object_set_new(entry, "utilisation_curve", known ? curve_of(one->found) : json_null());
+}
+
 static void add_series(json_t *entry, const trial *one) {
     const measurement *found = one->found;
     point points[SERIES_MOST_POINTS];
@@ -178,6 +242,15 @@ json_t *trial_entry(const trial *one) {
     add_cell(entry, one);
     add_counts(entry, one);
     add_timed(entry, one);
+    add_utilisation(entry, one);
     add_series(entry, one);
     return entry;
+}
+
+json_t *trial_ratios(const trial *one, const trial *baseline) {
+    json_t *ratios = must(json_object());
+    for (sampled which = 0; which < COUNT_OF(timed_names); which++)
+        json_object_set_new(ratios, timed_names[which],
+                            ratio_as_json(trial_ratio(one, baseline, which)));
+    return ratios;
 }

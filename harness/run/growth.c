@@ -7,7 +7,6 @@
 #include <math.h>
 
 enum {
-    FEWEST_SAMPLES = 4,
     FEWEST_TROUGHS = 3,
     STRETCHES = 8, /* also the points that it takes to tell a step from a slope */
     /* A rise under both of these is an engine's own bookkeeping. */
@@ -172,7 +171,7 @@ static double slope_of_floor(curve floor, double scatter) {
         return NAN;
     if (detailed && is_jump(&floor, largest_step(&floor, 0)))
         return late >= slope_between(&floor, floor.job[0], middle) / 3 ? late : (double)NAN;
-    return steady_slope(&floor, scatter);
+    return steady_slope(&floor, detailed ? step_at(&floor, largest_step(&floor, 0)) : scatter);
 }
 
 /* Finding the floor. */
@@ -189,16 +188,28 @@ static curve lowest_of_each_stretch(const curve *points) {
     return lows;
 }
 
-/* Of points on the floor or near it. A `heap` this large makes their scatter negligible. */
+/* Whether no point is further than this share of the whole rise from the line through the ends. */
+static bool is_straight(const curve *points, double share) {
+    double rise = rise_of(points), slope = rise / span_of(points);
+    for (size_t i = 0; i < points->count; i++) {
+        double on_line = points->bytes[0] + slope * (points->job[i] - points->job[0]);
+        if (fabs(points->bytes[i] - on_line) > share * fabs(rise))
+            return false;
+    }
+    return true;
+}
+
+/* Of points on the floor or near it. Changes are judged against the size of the `heap`. */
 static double slope_through(const curve *points, double heap) {
     double scatter = deepest_fall(points);
     if (is_jitter(scatter, span_of(points)) && scatter <= NEGLIGIBLE * rise_of(points))
         return slope_of_floor(*points, 0);
     curve lows = points->count > STRETCHES ? lowest_of_each_stretch(points) : *points;
-    double middle = middle_of(&lows), end = last_job(&lows), left = deepest_fall(&lows);
-    if (slope_between(&lows, middle, end) * (end - middle) > CLEAR_OF_SCATTER * left)
+    double middle = middle_of(&lows), end = last_job(&lows), fall = deepest_fall(&lows);
+    double rise = bytes_at(&lows, end) - bytes_at(&lows, middle);
+    if (rise > CLEAR_OF_SCATTER * fall && (rise > scatter / 2 || is_straight(&lows, 0.05)))
         return slope_of_floor(lows, scatter / 2);
-    return left <= fmax(NEGLIGIBLE * heap, JITTER_BYTES) ? 0 : (double)NAN;
+    return fmax(fall, rise) <= fmax(NEGLIGIBLE * heap, JITTER_BYTES) ? 0 : (double)NAN;
 }
 
 /* The lowest point between each fall and rise of at least half of the deepest fall. */
@@ -241,7 +252,7 @@ static double highest_of(const curve *points) {
 
 double growth_per_job(const growth *record) {
     curve points = after_warm_up(record);
-    while (points.count >= FEWEST_SAMPLES) {
+    while (points.count >= GROWTH_FEWEST_SAMPLES) {
         double fall = deepest_fall(&points), heap = highest_of(&points), end = last_job(&points);
         if (fall == 0)
             return slope_of_floor(points, 0);
@@ -263,13 +274,5 @@ double growth_per_job(const growth *record) {
 
 bool growth_is_plain(const growth *record) {
     curve points = after_warm_up(record);
-    if (points.count < FEWEST_SAMPLES)
-        return false;
-    double rise = rise_of(&points), slope = rise / span_of(&points);
-    for (size_t i = 0; i < points.count; i++) {
-        double on_line = points.bytes[0] + slope * (points.job[i] - points.job[0]);
-        if (fabs(points.bytes[i] - on_line) > fabs(rise) / 100)
-            return false;
-    }
-    return true;
+    return points.count >= GROWTH_FEWEST_SAMPLES && is_straight(&points, 0.01);
 }

@@ -15,16 +15,19 @@ static measurement *run_with_stride(cell settings, uint64_t stride) {
     return found;
 }
 
+bool probe_is_enough(const measurement *found) {
+    return found->reachable_samples >= found->jobs_done || growth_is_plain(&found->reachable);
+}
+
 measurement *probe_again(const cell *settings, const measurement *first, double seconds) {
     double taken = (double)first->reachable_samples, jobs = (double)first->jobs_done;
     double affordable = fmin(seconds * taken / first->sampling_seconds, MOST_SAMPLES);
-    if (taken >= jobs || growth_is_plain(&first->reachable))
+    if (probe_is_enough(first))
         return NULL;
     if (!(affordable >= 2 * FIRST_SAMPLES))
         affordable = 2 * FIRST_SAMPLES;
     cell same_jobs = *settings;
-    same_jobs.jobs = first->jobs_done;
-    same_jobs.duration = 0;
+    cell_keep_to_jobs(&same_jobs, first->jobs_done);
     same_jobs.timeout += 2 * (seconds + first->sampling_seconds);
     measurement *second = run_with_stride(same_jobs, (uint64_t)ceil(jobs / affordable));
     if (second->outcome == OUTCOME_OK)

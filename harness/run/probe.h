@@ -13,6 +13,9 @@
  * run spends on samples. A cell with a `duration` is sampled over the jobs that fit in it. */
 measurement *probe_reachable(const cell *settings, double seconds);
 
+/* Whether more samples would add nothing to those that a measurement has. */
+bool probe_is_enough(const measurement *found);
+
 /* The second run alone, after a `first` that is ok and has some samples. NULL if it would add
  * nothing, or did not finish. */
 measurement *probe_again(const cell *settings, const measurement *first, double seconds);

@@ -43,7 +43,11 @@ typedef struct trial {
     sample *samples;
     size_t preempted; /* of the repeats */
     bool checksum_varies;
-    size_t logged_pauses; /* the first repeat logs up to this many; may be set at the start */
+    /* What runs of other kinds have found. */
+    bool probed;
+    double growth_per_job; /* once `probed`; NaN if unclear */
+    uint64_t min_heap;     /* 0 if unknown */
+    size_t logged_pauses;  /* the first repeat logs up to this many; may be set at the start */
 } trial;
 
 /* Fills in a fresh measurement. `inspect` is as for model_measure(). */
@@ -67,5 +71,8 @@ estimate trial_time_ratio(const trial *one, const trial *other);
 
 /* The entry of a results file for a trial that has a measurement. A new reference. */
 json_t *trial_entry(const trial *one);
+
+/* An entry's `ratios`. A new reference. */
+json_t *trial_ratios(const trial *one, const trial *baseline);
 
 #endif

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -41,6 +42,19 @@ void text_flatten(char *text) {
             *text = ' ';
 }
 
+char *text_shell_word(const char *word) {
+    bool plain = *word != '\0';
+    for (const char *at = word; *at; at++)
+        plain = plain && (isalnum((unsigned char)*at) || strchr("_-+=,./:", *at));
+    if (plain)
+        return must(strdup(word));
+    char *quoted = allocate_array(strlen(word) + 1, strlen("'\\''")), *end = stpcpy(quoted, "'");
+    for (const char *at = word; *at; at++)
+        end += sprintf(end, *at == '\'' ? "'\\%c'" : "%c", *at);
+    *end = '\'';
+    return quoted;
+}
+
 void text_shorten(char *text, size_t most) {
     if (strlen(text) <= most)
         return;
@@ -69,6 +83,15 @@ figure_text format_bytes(double bytes) {
 
 figure_text format_seconds(double seconds) {
     return in_units(seconds * 1e9, 1000, (const char *const[]){"ns", "us", "ms", "s", NULL});
+}
+
+figure_text format_share(double share) {
+    figure_text figure = {"-"};
+    if (share < 0.005)
+        return share > 0 ? (figure_text){"<1%"} : (figure_text){"0"};
+    if (isfinite(share))
+        snprintf(figure.text, sizeof figure.text, "%.0f%%", 100 * share);
+    return figure;
 }
 
 figure_text format_count(double count) {

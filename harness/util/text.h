@@ -22,6 +22,9 @@ void text_join(char **text, const char *separator, const char *item);
 /* Turns control characters into spaces, so that users' text stays on its line. */
 void text_flatten(char *text);
 
+/* A new string that a shell reads as this one word; it is quoted only if it has to be. */
+char *text_shell_word(const char *word);
+
 /* Cuts a text to at most this many bytes, and never inside a UTF-8 character. */
 void text_shorten(char *text, size_t most);
 
@@ -32,6 +35,7 @@ typedef struct figure_text {
 
 figure_text format_bytes(double bytes);     /* 0, 512 B, 1.50 KiB, 128 MiB */
 figure_text format_seconds(double seconds); /* 0, 85 ns, 1.25 ms, 12.0 s */
+figure_text format_share(double share);     /* 0, <1%, 76% */
 figure_text format_count(double count);     /* 1,234,567 */
 
 /* Exactly, as an option takes them: 10k, 1500; 128M, 1000. */

@@ -151,8 +151,8 @@ test_an_interrupt_keeps_finished_cells() {
 }
 
 test_progress_is_for_terminals() {
-    script -qec "'$CYCLEBENCH' run -s php82 -w ring -n 5" terminal.txt >/dev/null </dev/null
-    has terminal.txt "repeat 1 of 5: ring on php82"
+    script -qec "'$CYCLEBENCH' run -s php82 -w ring -n 5 --repeat 5" terminal.txt >/dev/null </dev/null
+    has terminal.txt "round 1 of 5: ring on php82"
     "$CYCLEBENCH" run -s php82 -w ring -n 5 2>errors.txt >/dev/null
     equal "$(cat errors.txt)" ""
 }
@@ -160,7 +160,7 @@ test_progress_is_for_terminals() {
 test_quick_table_and_csv() {
     "$CYCLEBENCH" run -s php53,php70 -w ring -n 50 --repeat 2 --root-buffer 1k,100k --gc on,off \
         --collect-every 0,10 -o out.json >table.txt
-    (($(wc -L <table.txt) <= 125)) || fail "too wide: $(cat table.txt)"
+    lacks table.txt collected # it would be too wide
     has table.txt "100k*"
     has table.txt "gc off, every 10 jobs"
     holds '.format == 1 and .command[0:2] == ["cyclebench", "run"] and .machine.cores > 0'

@@ -35,7 +35,7 @@ TEST(intervals_hold_the_median_95_times_in_100) {
 }
 
 TEST(intervals_shed_outliers_from_eleven_samples) {
-    estimate eleven = estimate_median((double[]){900, 2, 3, 4, 5, 6, 7, 8, 9, 10, 1}, 11);
+    estimate eleven = estimate_median((double[]){900, 1, 10, 4, 5, 6, 7, 8, 9, 3, 2}, 11);
     assert_true(eleven.low == 2 && eleven.median == 6 && eleven.high == 10);
     estimate one = estimate_median((double[]){3}, 1);
     assert_true(one.median == 3 && isnan(one.low));

@@ -83,13 +83,12 @@ TEST(other_files_are_refused_with_the_cause) {
         refused(cases[i][0], strlen(cases[i][0]), cases[i][1]);
 }
 
-/* The table for a cell that took 1 s (0.9 to 1.1), and one that took 2 s with this interval. */
-static void verdict_is(const char *interval, const char *expected) {
-    char *json = text_printf("[{" CELL "\"a\", \"wall_seconds\": 1, \"jobs_per_second\": 2, "
-                             "\"intervals\": {\"wall_seconds\": [0.9, 1.1]}},"
-                             "{" CELL "\"b\", \"wall_seconds\": 2, \"jobs_per_second\": 1, "
-                             "\"intervals\": {\"wall_seconds\": %s}}]",
-                             interval);
+/* The table for a baseline at these rates, round by round, and a cell at those. */
+static void table_says(const char *baseline, const char *rates, const char *expected) {
+    char *json =
+        text_printf("[{" CELL "\"a\", \"baseline\": 0, \"samples\": {\"jobs_per_second\": %s}},"
+                    "{" CELL "\"b\", \"baseline\": 0, \"samples\": {\"jobs_per_second\": %s}}]",
+                    baseline, rates);
     json_t *entries = json_loads(json, 0, NULL);
     char text[2000] = "";
     FILE *out = fmemopen(text, sizeof text - 1, "w");
@@ -101,10 +100,17 @@ static void verdict_is(const char *interval, const char *expected) {
     free(json);
 }
 
-TEST(a_winner_needs_intervals_that_are_apart) {
-    verdict_is("[1.2, 3]", "Fastest: a.");
-    verdict_is("[1.05, 3]", "No clear winner: the intervals overlap for a, b.");
-    verdict_is("null", "No winner named");
+/* The machine halves its speed in every other round, which pairing cancels. */
+TEST(cells_are_compared_round_by_round) {
+    const char *baseline = "[100, 50, 100, 50, 100, 50]";
+    table_says(baseline, "[260, 140, 280, 150, 280, 140]", "2.8x faster (2.6 to 3.0)");
+    table_says(baseline, "[120, 60, 121, 61, 119, 60]", "Fastest: b.");
+    table_says(baseline, "[50, 25, 50, 25, 50, 20, 1]", "2.0x slower (2.0 to 2.5)");
+    table_says(baseline, "[103, 50, 99, 51, 100, 49]", "same within 3%");
+    table_says(baseline, "[103, 50, 99, 51, 100, 49]", "Fastest, about equally: a, b.");
+    table_says(baseline, "[130, 50, 99, 51, 100, 40]", "unclear (1.30x faster to 1.25x slower)");
+    table_says(baseline, "[130, 50, 99, 51, 100, 40]", "No clear winner among a, b.");
+    table_says("[100]", "[200]", "No winner named");
 }
 
 /* 1,000 jobs that each leave one root and 20 KiB of garbage. */
@@ -136,7 +142,7 @@ int main(void) {
         cmocka_unit_test(a_byte_order_mark_and_crlf_are_read),
         cmocka_unit_test(every_truncation_is_called_one),
         cmocka_unit_test(other_files_are_refused_with_the_cause),
-        cmocka_unit_test(a_winner_needs_intervals_that_are_apart),
+        cmocka_unit_test(cells_are_compared_round_by_round),
         cmocka_unit_test(each_kind_of_snippet_keeps_its_rule_on_real_php)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

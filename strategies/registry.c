@@ -1,6 +1,5 @@
 /* Every strategy: a value model and a collector, each with the rules of one PHP version. */
-#include "collectors/collectors.h"
-#include "collectors/paced/paced.h"
+#include "collectors/counting/collectors.h"
 #include "hosts/php5/rules.h"
 #include "hosts/php7/rules.h"
 
@@ -15,9 +14,9 @@ static const p7_rules values_70 = {.packed_element_size = 32,
                                    .reference_size = 24,
                                    .closure_size = 320,
                                    .resource_size = 304,
-                                   .counts_scalars = true,
-                                   .traces_strings = true,
                                    .skips_self_assignment = true,
+                                   .converts_without_growing = true,
+                                   .empty_copy_keeps_capacity = true,
                                    .releases_globals = true};
 static const p7_rules values_73 = {.packed_element_size = 32,
                                    .hash_element_size = 40,
@@ -25,57 +24,57 @@ static const p7_rules values_73 = {.packed_element_size = 32,
                                    .closure_size = 320,
                                    .resource_size = 304,
                                    .shares_constants = true,
-                                   .counts_scalars = true,
-                                   .traces_strings = true,
                                    .skips_self_assignment = true,
+                                   .empty_copy_keeps_capacity = true,
                                    .empty_array_starts_at_zero = true};
 
 #define VALUES_8                                                                                   \
     .packed_element_size = 16, .hash_element_size = 40, .reference_size = 32, .closure_size = 384, \
     .resource_size = 296, .shares_constants = true, .continues_negative_key = true,                \
     .unwinds_on_exit = true
-static const p7_rules values_82 = {VALUES_8, .traces_strings = true,
-                                   .empty_array_starts_at_zero = true};
+static const p7_rules values_82 = {VALUES_8, .empty_array_starts_at_zero = true};
 static const p7_rules values_85 = {VALUES_8, .pops_quietly = true};
 
-static const cb_fixed_rules runs_53 = {.lost_objects_stay_purple = true,
-                                       .destructs_oldest_first = true};
-static const cb_fixed_rules runs_70 = {.frees_deaf = true};
-static const cb_adaptive_rules runs_73 = {.floor_is_one_lower = true};
+#define DECLARE(symbol, name) extern const cb_collector p5_##symbol, p7_##symbol;
+CB_EACH_COLLECTOR(DECLARE)
 
-#define RUNS_8                                                                                     \
-    .rises_when_still_full = true, .reruns_after_destructors = true, .roots_temporaries = true
-static const cb_adaptive_rules runs_82 = {RUNS_8};
-static const cb_adaptive_rules runs_85 = {RUNS_8, .skips_temporaries = true};
+/* The fields that follow the traits. `host` is p5 or p7. */
+#define PARTS(host, values, symbol, group)                                                         \
+    &host##_model, &(const cb_parts){&(values), &host##_##symbol}, group, host##_##symbol.options
 
-#define ADAPTIVE_TRAITS .collects_cycles = true, .adaptive = true, .leaks_temporary_cycles = true
-
-static const cb_option no_options[] = {{0}};
+#define TRAITS(...)                                                                                \
+    { .collects_cycles = true, __VA_ARGS__ }
+#define ADAPTIVE .adaptive = true, .leaks_temporary_cycles = true
 
 // clang-format off
 static const cb_strategy strategies[] = {
     {"php52", "PHP 5.2: counted cells and no collector, so every cycle leaks", 50217,
      {.leaks_cycles = true, .ignores_root_buffer = true, .destructs_before_store = true},
-     &p5_model, &(const cb_parts){&values_52, &cb_no_collector, NULL}, "php", no_options},
+     PARTS(p5, values_52, php52, "php")},
     {"php53", "PHP 5.3: counted cells, trial deletion, a fixed root buffer", 50329,
-     {.collects_cycles = true, .loses_roots = true},
-     &p5_model, &(const cb_parts){&values_53, &cb_fixed_collector, &runs_53}, "php", no_options},
+     TRAITS(.loses_roots = true),
+     PARTS(p5, values_53, php53, "php")},
     {"php70", "PHP 7.0: 16-byte slots, trial deletion, a fixed root buffer", 70033,
-     {.collects_cycles = true, .loses_roots = true, .leaks_temporary_cycles = true,
-      .largest_root_buffer = 16383},
-     &p7_model, &(const cb_parts){&values_70, &cb_fixed_collector, &runs_70}, "php", no_options},
+     TRAITS(.loses_roots = true, .leaks_temporary_cycles = true, .largest_root_buffer = 16383),
+     PARTS(p7, values_70, php70, "php")},
     {"php73", "PHP 7.3: a growing root buffer and an adaptive threshold", 70333,
-     {ADAPTIVE_TRAITS},
-     &p7_model, &(const cb_parts){&values_73, &cb_adaptive_collector, &runs_73}, "php", no_options},
+     TRAITS(ADAPTIVE),
+     PARTS(p7, values_73, php73, "php")},
     {"php82", "PHP 8.2: as 7.3, with smaller lists and a second run after destructors", 80237,
-     {ADAPTIVE_TRAITS},
-     &p7_model, &(const cb_parts){&values_82, &cb_adaptive_collector, &runs_82}, "php", no_options},
+     TRAITS(ADAPTIVE),
+     PARTS(p7, values_82, php82, "php")},
     {"php85", "PHP 8.5: as 8.2, but runs pass over strings and live temporaries", 80509,
-     {ADAPTIVE_TRAITS},
-     &p7_model, &(const cb_parts){&values_85, &cb_adaptive_collector, &runs_85}, "php", no_options},
+     TRAITS(ADAPTIVE),
+     PARTS(p7, values_85, php85, "php")},
+    {"php85-scaled", "PHP 8.5, with a threshold that follows the live blocks walked", 80509,
+     TRAITS(ADAPTIVE, .has_own_schedule = true),
+     PARTS(p7, values_85, php85_scaled, "new")},
+    {"php85-aged", "PHP 8.5, with partial runs that stop at old blocks", 80509,
+     TRAITS(ADAPTIVE, .has_own_schedule = true),
+     PARTS(p7, values_85, php85_aged, "new")},
     {"paced", "PHP 8.5's values with a generational, incremental collector, paced by bytes", 80509,
-     {.collects_cycles = true, .incremental = true, .has_own_schedule = true},
-     &p7_model, &(const cb_parts){&values_85, &cb_paced_collector, NULL}, "new", no_options},
+     TRAITS(.incremental = true, .has_own_schedule = true, .leaks_temporary_cycles = true),
+     PARTS(p7, values_85, paced, "new")},
 };
 // clang-format on
 

@@ -64,20 +64,15 @@ struct cb_core {
     cb_slot *bases[CB_KIND_LITERAL + 1];
     cb_frame *frame;
     cb_frame *last_frame;
-    cb_slot *cleared_end; /* the stack is cleared as it is first used */
-    const cb_collector *collector;
-    void *collector_state;
-    uint64_t pace_mark;
-    bool tracing;
-    bool hears_everything; /* the collector's, copied to be near */
-    bool gc_enabled;
-    bool deaf; /* decrements buffer nothing: 7.0 and 7.3 while they free garbage */
+    cb_slot *cleared_end;  /* the stack is cleared as it is first used */
+    bool tracing;          /* the listener hears events */
+    bool wants_safe_point; /* the collector has asked for one */
     cb_handles handles;
     cb_class *classes; /* CB_STDCLASS and CB_CLOSURE come first */
     cb_memory memory;
+    cb_gc gc;
 
     const cb_model *model;
-    const void *collector_rules;
     const cb_program *program;
     cb_config config;
     cb_frame *frames;
@@ -88,14 +83,10 @@ struct cb_core {
     cb_loop *loops;
     size_t loop_count;
     size_t loop_capacity;
-    cb_list trail; /* the stack of a traversal */
 
-    uint64_t runs;
-    uint64_t collected;
-    uint64_t mortals;       /* objects whose destructor has yet to run */
+    uint64_t finalizable;   /* objects whose destructor has yet to run */
     uint64_t literal_bytes; /* in the nodes that a request begins with */
     int64_t resources_made;
-    unsigned pause_depth;
 
     jmp_buf *guard;
     cb_fault fault;
@@ -103,6 +94,10 @@ struct cb_core {
 };
 
 CB_INLINE cb_core *cb_core_of(cb_heap *heap) { return (cb_core *)heap; }
+
+CB_INLINE cb_core *cb_core_around(const cb_gc *gc) {
+    return (cb_core *)((const char *)gc - offsetof(cb_core, gc));
+}
 
 CB_INLINE cb_slot *cb_slot_of(const cb_core *core, cb_value handle) {
     return core->bases[handle.kind] + handle.index;
@@ -159,16 +154,13 @@ CB_INLINE void cb_free(cb_core *core, void *block, size_t size) {
     cb_recycle(core, block, size);
 }
 
-/* Events and pauses. */
+/* Events. */
 
-CB_COLD void cb_tell(cb_core *core, cb_event event);
-CB_COLD void cb_tell_of(cb_core *core, cb_event_kind kind, const void *block, uint64_t amount);
-void cb_begin_pause(cb_core *core);
-void cb_end_pause(cb_core *core);
+CB_COLD void cb_tell_of_block(cb_core *core, cb_event_kind kind, const cb_block *block);
 
-CB_INLINE void cb_trace(cb_core *core, cb_event_kind kind, const void *block, uint64_t amount) {
+CB_INLINE void cb_trace(cb_core *core, cb_event_kind kind, const void *block) {
     if (CB_UNLIKELY(core->tracing)) {
-        cb_tell_of(core, kind, block, amount);
+        cb_tell_of_block(core, kind, block);
     }
 }
 
@@ -185,65 +177,56 @@ CB_INLINE void cb_hold(cb_core *core, cb_block *block) {
 CB_INLINE void *cb_new_block(cb_core *core, size_t size, uint32_t info) {
     cb_block *block = cb_allocate(core, size);
     *block = (cb_block){1, info};
-    cb_trace(core, CB_EVENT_BORN, block, 0);
+    cb_trace(core, CB_EVENT_BORN, block);
     return block;
 }
 
-/* The first step of a death. The block holds itself, so that nothing can kill it twice. */
-CB_INLINE void cb_start_dying(cb_core *core, cb_block *block, bool leaves_buffer) {
-    block->count++;
-    block->info |= CB_HUSK;
-    if (leaves_buffer && (block->info & CB_TRACKED)) {
-        core->collector->forget(core, block);
+/* The collector lets go of a dying block. */
+CB_INLINE void cb_report_death(cb_core *core, cb_block *block) {
+    if (block->info & (CB_COLLECTOR_BITS & ~CB_GARBAGE)) {
+        core->gc.forget(&core->gc, block);
     }
 }
 
-/* The last step of a death: the collector lets go, and the block is freed or left as a husk. */
-CB_INLINE void cb_bury(cb_core *core, cb_block *block, size_t size) {
-    if (block->info & CB_TRACKED) {
-        core->collector->forget(core, block);
-    }
-    cb_trace(core, CB_EVENT_FREED, block, 0);
+/* The first step of a death. The block holds itself, so that nothing can kill it twice. */
+CB_INLINE void cb_start_dying(cb_block *block) {
+    block->count++;
+    block->info |= CB_EMPTIED;
+}
+
+/* The last step. Garbage keeps its memory until all that may point to it has been emptied too. */
+CB_INLINE void cb_finish_dying(cb_core *core, cb_block *block, size_t size) {
+    cb_report_death(core, block);
+    cb_trace(core, CB_EVENT_FREED, block);
     core->memory.bytes -= size;
-    if (!(block->info & CB_PINNED)) {
+    if (!(block->info & CB_GARBAGE)) {
         cb_recycle(core, block, size);
     }
 }
 
-CB_INLINE void cb_free_husks(cb_core *core, cb_span members,
-                             size_t (*size_of)(const cb_core *core, const cb_block *block)) {
-    cb_block **end = members.list->items + members.to;
-    for (cb_block **entry = members.list->items + members.from; entry < end; entry++) {
-        if (cb_is_member(*entry)) {
-            cb_recycle(core, *entry, size_of(core, *entry));
-            *entry = NULL;
-        }
+CB_INLINE bool cb_would_be_rooted(const cb_block *block) {
+    return !(block->info & (CB_COLLECTOR_BITS | CB_NEVER_ROOT));
+}
+
+/* An array or object has lost a holder, and survives. It may start a run. */
+CB_INLINE void cb_offer_root(cb_core *core, cb_block *block) {
+    if (cb_would_be_rooted(block)) {
+        core->gc.possible_root(&core->gc, block);
     }
 }
 
-CB_INLINE void cb_suspect(cb_core *core, cb_block *block) {
-    if (!(block->info & CB_QUIET)) {
-        core->collector->suspect(core, block);
-    }
-}
+CB_COLD void cb_serve_safe_point(cb_core *core);
 
-/* A block moved, or lost a holder, in a way that PHP's own collectors never hear of. */
-CB_INLINE void cb_disturb(cb_core *core, cb_block *block) {
-    if (core->hears_everything) {
-        cb_suspect(core, block);
-    }
-}
-
-/* The end of an operation that allocates: the only point at which a paced collector works. */
-CB_INLINE void cb_pace(cb_core *core) {
-    if (CB_UNLIKELY(core->memory.bytes > core->pace_mark)) {
-        core->collector->pace(core);
+/* Ends an operation that allocates, or a call, where the real engine would see an interrupt. */
+CB_INLINE void cb_safe_point(cb_core *core) {
+    if (CB_UNLIKELY(core->wants_safe_point)) {
+        cb_serve_safe_point(core);
     }
 }
 
 /* Operations and steps that both models share. */
 
-uint64_t cb_collect(cb_heap *heap);
+uint64_t cb_collect_cycles(cb_heap *heap);
 void cb_enable_gc(cb_heap *heap, bool enabled);
 void cb_get_status(const cb_heap *heap, cb_status *status);
 void cb_each_buffered(cb_heap *heap, cb_node_visitor *visit, void *context);
@@ -254,7 +237,7 @@ cb_resource *cb_new_resource(cb_core *core, size_t size);
 void cb_begin_request(cb_core *core, void (*build)(cb_core *core));
 /* Repeats `pass` until it unsets no global, or destructors have refilled as many as it has. */
 void cb_repeat_over_globals(cb_core *core, bool (*pass)(cb_core *core));
-/* Calls the destructor of every mortal object, in order of handle. */
+/* Calls the destructor of every finalizable object, in order of handle. */
 void cb_destruct_remaining(cb_core *core);
 void cb_discard_request(cb_core *core);
 

@@ -61,14 +61,13 @@ cb_loop *cb_push_loop(cb_core *core, cb_slot *subject, bool by_reference) {
 }
 
 void cb_run_destructor(cb_core *core, cb_block *object, const cb_class *class, cb_frame *frame) {
-    bool was_deaf = core->deaf;
-    object->info &= ~CB_MORTAL;
-    core->mortals--;
-    core->deaf = false;
+    bool was_protected = cb_gc_protect(&core->gc, false);
+    object->info &= ~CB_FINALIZABLE;
+    core->finalizable--;
     cb_use_frame(core, frame);
     class->spec.destructor(core->program->context, &core->heap, class->id);
     core->heap.ops->leave(&core->heap, cb_none(), cb_none());
-    core->deaf = was_deaf;
+    cb_gc_protect(&core->gc, was_protected);
 }
 
 void cb_each_slot(const cb_core *core, cb_slot_visitor *visit, void *context) {

@@ -30,11 +30,10 @@ void cb_destruct_remaining(cb_core *core) {
     /* An object that a destructor makes must get a handle that this walk has yet to reach. */
     handles->recycles = false;
     handles->free = 0;
-    for (uint32_t handle = 1; handle < handles->top && core->mortals; handle++) {
+    for (uint32_t handle = 1; handle < handles->top && core->finalizable; handle++) {
         cb_handle_entry entry = *cb_handle_at(handles, handle);
-        if (!(entry.link & 1) && (entry.object->info & CB_MORTAL)) {
+        if (!(entry.link & 1) && (entry.object->info & CB_FINALIZABLE)) {
             entry.object->count++;
-            cb_disturb(core, entry.object);
             core->model->destruct(core, entry.object);
             entry.object->count--;
         }

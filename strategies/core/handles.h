@@ -31,7 +31,7 @@ CB_INLINE uint32_t cb_new_handle(cb_core *core, cb_block *object) {
         handle = handles->top++;
     }
     cb_handle_at(handles, handle)->object = object;
-    core->mortals += (object->info & CB_MORTAL) != 0;
+    core->finalizable += (object->info & CB_FINALIZABLE) != 0;
     return handle;
 }
 

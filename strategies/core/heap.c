@@ -29,9 +29,7 @@ void cb_raise(cb_heap *heap, cb_fault fault, const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(core->message, sizeof core->message, format, arguments);
     va_end(arguments);
-    while (core->pause_depth) {
-        cb_end_pause(core);
-    }
+    cb_gc_abandon(&core->gc);
     core->fault = fault;
     longjmp(*core->guard, 1);
 }
@@ -62,7 +60,7 @@ static void create_tables(cb_core *core) {
         const cb_class_spec *spec = &program->classes[id];
         *cb_class_of(core, id) = (cb_class){.spec = *spec,
                                             .id = id,
-                                            .birth_info = spec->destructor ? CB_MORTAL : 0,
+                                            .birth_info = spec->destructor ? CB_FINALIZABLE : 0,
                                             .defaults = defaults};
         defaults += spec->property_count;
     }
@@ -73,9 +71,8 @@ static void prepare(cb_heap *heap, void *context) {
     cb_core *core = cb_core_of(heap);
     create_tables(core);
     cb_frames_create(core);
-    core->collector_state = cb_side_zeroed(core, core->collector->state_size);
     core->model->prepare(core);
-    core->collector->begin_request(core);
+    cb_gc_reset(&core->gc);
 }
 
 cb_heap *cb_heap_create(const cb_strategy *strategy, const cb_program *program,
@@ -91,17 +88,10 @@ cb_heap *cb_heap_create(const cb_strategy *strategy, const cb_program *program,
     memset(core, 0, size);
     core->heap = (cb_heap){strategy->model->operations, strategy};
     core->model = strategy->model;
-    core->collector = parts->collector;
-    core->collector_rules = parts->collector_rules;
-    core->hears_everything = parts->collector->hears_everything;
     core->program = program;
     core->config = *config;
-    if (!config->root_buffer) {
-        core->config.root_buffer = CB_DEFAULT_ROOT_BUFFER;
-    }
     core->tracing = config->listener.event != NULL;
-    core->gc_enabled = !config->gc_off;
-    core->pace_mark = UINT64_MAX;
+    cb_gc_open(&core->gc, parts->collector, config);
     cb_memory_init(core);
     if (cb_guard(&core->heap, prepare, NULL) != CB_OK) {
         cb_heap_destroy(&core->heap);
@@ -130,17 +120,16 @@ void cb_begin_request(cb_core *core, void (*build)(cb_core *core)) {
     memory->limit = UINT64_MAX;
     cb_handles_create(core);
     memory->bytes = 0;
-    core->deaf = true;
+    cb_gc_protect(&core->gc, true);
     build(core);
-    core->deaf = false;
     core->literal_bytes = memory->bytes;
     memory->bytes = 0;
     memory->peak = peak;
     memory->limit = core->config.memory_limit ? core->config.memory_limit : UINT64_MAX;
-    core->runs = core->collected = core->mortals = 0;
+    core->gc.runs = core->gc.collected = core->finalizable = 0;
     core->resources_made = 0;
-    core->gc_enabled = !core->config.gc_off;
-    core->collector->begin_request(core);
+    core->gc.is_enabled = !core->config.gc_off;
+    cb_gc_reset(&core->gc);
 }
 
 static uint32_t defined_globals(const cb_core *core) {
@@ -162,46 +151,48 @@ void cb_repeat_over_globals(cb_core *core, bool (*pass)(cb_core *core)) {
 }
 
 void cb_discard_request(cb_core *core) {
-    core->deaf = false;
+    core->wants_safe_point = false;
     cb_memory_drop_request(core);
     cb_frames_reset(core);
     core->handles.size = core->handles.first_size;
     core->literal_bytes = 0;
-    core->collector->begin_request(core);
+    cb_gc_reset(&core->gc);
 }
 
 cb_resource *cb_new_resource(cb_core *core, size_t size) {
-    cb_resource *resource = cb_new_block(core, size, CB_BLOCK_RESOURCE | CB_QUIET);
+    cb_resource *resource = cb_new_block(core, size, CB_BLOCK_RESOURCE | CB_NEVER_ROOT);
     resource->number = FIRST_RESOURCE + core->resources_made++;
     return resource;
 }
 
-uint64_t cb_collect(cb_heap *heap) {
-    return cb_core_of(heap)->collector->collect(cb_core_of(heap));
+uint64_t cb_collect_cycles(cb_heap *heap) {
+    return cb_collect(&cb_core_of(heap)->gc, CB_REQUESTED);
 }
 
-void cb_enable_gc(cb_heap *heap, bool enabled) {
-    cb_core *core = cb_core_of(heap);
-    core->gc_enabled = enabled;
-    if (enabled && core->collector->pace) {
-        core->pace_mark = 0;
-    }
+void cb_serve_safe_point(cb_core *core) {
+    core->wants_safe_point = false;
+    cb_collect(&core->gc, CB_SAFE_POINT);
 }
+
+void cb_enable_gc(cb_heap *heap, bool enabled) { cb_core_of(heap)->gc.is_enabled = enabled; }
 
 void cb_get_status(const cb_heap *heap, cb_status *status) {
     const cb_core *core = (const cb_core *)heap;
-    *status = (cb_status){.runs = core->runs,
-                          .collected = core->collected,
-                          .gc_enabled = core->gc_enabled,
+    const cb_gc *gc = &core->gc;
+    *status = (cb_status){.runs = gc->runs,
+                          .collected = gc->collected,
+                          .threshold = gc->threshold,
+                          .roots = gc->roots,
+                          .gc_enabled = gc->is_enabled && !gc->collector->is_inert,
                           .bytes = core->memory.bytes,
                           .peak_bytes = core->memory.peak,
                           .table_bytes = core->handles.size - core->handles.first_size,
                           .collector_bytes = core->memory.collector_peak};
-    core->collector->status(core, status);
 }
 
 void cb_each_buffered(cb_heap *heap, cb_node_visitor *visit, void *context) {
-    cb_core_of(heap)->collector->each_buffered(cb_core_of(heap), visit, context);
+    cb_gc *gc = &cb_core_of(heap)->gc;
+    gc->collector->each_root(gc, visit, context);
 }
 
 void cb_describe_header(cb_core *core, const cb_block *block, cb_node_info *info) {
@@ -212,35 +203,11 @@ void cb_describe_header(cb_core *core, const cb_block *block, cb_node_info *info
         [CB_BLOCK_TABLE] = CB_NODE_ARRAY,       [CB_BLOCK_CELL] = CB_NODE_CELL};
     info->kind = kinds[cb_kind_of(block)];
     info->count = block->count;
-    info->colour = (block->info & CB_PINNED) ? CB_WHITE : cb_colour_of(block);
-    info->is_buffered = block->info & CB_TRACKED;
-    if (core->collector->describe) {
-        core->collector->describe(core, block, info);
-    }
+    cb_gc_describe(&core->gc, block, info);
 }
 
-void cb_tell(cb_core *core, cb_event event) {
-    if (core->tracing) {
-        core->config.listener.event(core->config.listener.context, &event);
-    }
-}
-
-void cb_tell_of(cb_core *core, cb_event_kind kind, const void *block, uint64_t amount) {
-    if (!block || cb_kind_of(block) != CB_BLOCK_TABLE) {
-        cb_tell(core, (cb_event){.kind = kind, .node = cb_node_of(block), .amount = amount});
-    }
-}
-
-void cb_begin_pause(cb_core *core) {
-    const cb_listener *listener = &core->config.listener;
-    if (core->pause_depth++ == 0 && listener->pause_began) {
-        listener->pause_began(listener->context);
-    }
-}
-
-void cb_end_pause(cb_core *core) {
-    const cb_listener *listener = &core->config.listener;
-    if (--core->pause_depth == 0 && listener->pause_ended) {
-        listener->pause_ended(listener->context);
+void cb_tell_of_block(cb_core *core, cb_event_kind kind, const cb_block *block) {
+    if (cb_kind_of(block) != CB_BLOCK_TABLE) {
+        cb_tell_of(&core->gc, kind, block);
     }
 }

@@ -102,12 +102,9 @@ void cb_memory_drop_all(cb_core *core) {
     drop(core, &core->memory.side_extents);
 }
 
-/* Raises unless `size` more bytes fit the limit, once the collector has had its last chance. */
+/* Raises unless `size` more bytes fit the limit. */
 static void make_room(cb_core *core, size_t size) {
     cb_memory *memory = &core->memory;
-    if (memory->bytes + size > memory->limit && core->collector->reclaim) {
-        core->collector->reclaim(core);
-    }
     if (memory->bytes + size > memory->limit) {
         cb_raise(&core->heap, CB_OUT_OF_MEMORY,
                  "Allowed memory size of %" PRIu64 " bytes exhausted (tried to allocate %zu bytes)",

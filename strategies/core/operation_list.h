@@ -42,9 +42,10 @@ void OPERATION(each_root)(cb_heap *heap, cb_node_visitor *visit, void *context);
         .new_array = p##new_array, .new_object = p##new_object, .new_closure = p##new_closure,     \
         .new_resource = p##new_resource, .clone = p##clone, .extend_string = p##extend_string,     \
         .pop = p##pop, .begin_loop = p##begin_loop, .next = p##next, .end_loop = p##end_loop,      \
-        .enter = p##enter, .leave = p##leave, .collect = cb_collect, .enable_gc = cb_enable_gc,    \
-        .status = cb_get_status, .begin_request = p##begin_request, .end_request = p##end_request, \
-        .peek = p##peek, .child = p##child, .describe = p##describe, .each_edge = p##each_edge,    \
-        .each_root = p##each_root, .each_buffered = cb_each_buffered                               \
+        .enter = p##enter, .leave = p##leave, .collect = cb_collect_cycles,                        \
+        .enable_gc = cb_enable_gc, .status = cb_get_status, .begin_request = p##begin_request,     \
+        .end_request = p##end_request, .peek = p##peek, .child = p##child,                         \
+        .describe = p##describe, .each_edge = p##each_edge, .each_root = p##each_root,             \
+        .each_buffered = cb_each_buffered                                                          \
     }
 #endif

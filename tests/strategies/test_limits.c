@@ -42,7 +42,7 @@ static void more_roots_than_a_header_can_number(void **state) {
             "function job($n) { global $all;"
             "  for ($i = 0; $i < 1100000; $i++) {"
             "    if ($i % 3 == 0) { $all[$i]->self = $all[$i]; } $all[$i] = null; } }");
-        assert_true(scripted_status(&run).roots > (uint64_t)2 * CB_FIELD_SPAN);
+        assert_true(scripted_status(&run).roots > UINT32_MAX >> CB_OLD_SHIFT);
         assert_int_equal(scripted_jobs(&run, 1), CB_OK);
         assert_int_equal(scripted_collect(&run), 366667);
         assert_int_equal(scripted_garbage(&run), 0);

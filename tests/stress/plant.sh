@@ -7,6 +7,7 @@
 # A bug file has lines of `name: value`, then `---`, the text to find, `+++` and its replacement:
 #   file     under strategies/
 #   compile  the source to compile, if `file` is a header
+#   host     the model to compile it for, if it is a collector's
 #   options  for `stress`
 #   check    the names of the checks that may catch it, as a regular expression
 set -euo pipefail
@@ -38,7 +39,7 @@ if [[ -n $source ]]; then source=$strategies/$source; else source=$work/$file; f
 
 # The copy's symbols come first, so the linker never takes the original from the library.
 "$compiler" -std=c11 -D_GNU_SOURCE -w -I"$work" -I"$strategies" -I"$strategies/include" \
-    -o "$work/faulty" "$source" "$@"
+    -DCB_HOST_HEADER="\"hosts/$(field host)/host.h\"" -o "$work/faulty" "$source" "$@"
 
 # A use after free reads the same poison every time, but a pool's blocks hold addresses.
 read -ra options <<<"$(field options)"

@@ -66,9 +66,9 @@ CB_INLINE bool p5_let_go(cb_core *core, p5_cell *cell) {
     if (cell->head.count == 1) {
         cell->is_reference = false;
     }
-    cb_block *root = (cell->head.info & CB_HUSK) ? NULL : p5_root_of(cell);
+    cb_block *root = (cell->head.info & CB_EMPTIED) ? NULL : p5_root_of(cell);
     if (root) {
-        cb_suspect(core, root);
+        cb_offer_root(core, root);
     }
     return false;
 }

@@ -7,11 +7,11 @@ static void view_object(const p5_object *object, cb_view *view) {
     view->integer = object->handle;
     view->class_id = object->class->id;
     view->closure_code = object->code;
-    view->length = object->table && !(object->head.info & CB_HUSK) ? object->table->count : 0;
+    view->length = object->table && !(object->head.info & CB_EMPTIED) ? object->table->count : 0;
 }
 
 void p5_view_of(const p5_cell *cell, cb_view *view) {
-    if (!cell || (cell->head.info & CB_HUSK)) {
+    if (!cell || (cell->head.info & CB_EMPTIED)) {
         *view = (cb_view){.type = CB_UNDEFINED};
         return;
     }
@@ -88,7 +88,8 @@ void p5_op_describe(cb_heap *heap, cb_node node, cb_node_info *info) {
     cb_core *core = cb_core_of(heap);
     const cb_block *block = cb_block_of(node);
     cb_describe_header(core, block, info);
-    info->bytes = p5_block_size(core, block) + ((block->info & CB_HUSK) ? 0 : owned_bytes(block));
+    info->bytes =
+        p5_block_size(core, block) + ((block->info & CB_EMPTIED) ? 0 : owned_bytes(block));
     if (info->kind == CB_NODE_CELL) {
         p5_view_of((const p5_cell *)block, &info->value);
     } else if (info->kind == CB_NODE_OBJECT) {
@@ -101,21 +102,19 @@ void p5_op_describe(cb_heap *heap, cb_node node, cb_node_info *info) {
     }
 }
 
+static void visit_block(void *context, cb_block *block) {
+    const cb_visit *walk = context;
+    walk->visit(walk->context, cb_node_of(block));
+}
+
 void p5_op_each_edge(cb_heap *heap, cb_node node, cb_node_visitor *visit, void *context) {
     (void)heap;
-    p5_edges edges = p5_edges_of(cb_block_of(node));
-    for (const p5_bucket *bucket = edges.first; bucket; bucket = bucket->next) {
-        visit(context, cb_node_of(bucket->cell));
-    }
-    if (edges.other) {
-        visit(context, cb_node_of(edges.other));
-    }
+    p5_each_edge(cb_block_of(node), visit_block, &(cb_visit){visit, context});
 }
 
 static void visit_slot(void *context, const cb_slot *slot) {
-    const cb_visit *walk = context;
     if (slot->type != CB_UNDEFINED) {
-        walk->visit(walk->context, cb_node_of(slot->cell));
+        visit_block(context, slot->block);
     }
 }
 

@@ -88,7 +88,7 @@ typedef struct p5_heap {
     cb_core core;
     p5_rules rules;
     size_t cell_size;
-    uint32_t quiet; /* CB_QUIET if blocks are born so */
+    uint32_t quiet; /* CB_NEVER_ROOT if blocks are born so */
     uint32_t clocks[CB_KIND_LITERAL + 1];
     p5_cell placeholder; /* what a new place holds until it is written */
     p5_cell *deferred[P5_MAX_DEFERRED];
@@ -117,7 +117,7 @@ typedef struct p5_edges {
 } p5_edges;
 
 CB_INLINE p5_edges p5_edges_of(const cb_block *block) {
-    uint32_t kind = block->info & (CB_KIND_MASK | CB_HUSK);
+    uint32_t kind = block->info & (CB_KIND_MASK | CB_EMPTIED);
     if (kind == CB_BLOCK_CELL) {
         const p5_cell *cell = (const p5_cell *)block;
         return (p5_edges){cell->type == CB_ARRAY ? cell->table->first : NULL,
@@ -128,6 +128,17 @@ CB_INLINE p5_edges p5_edges_of(const cb_block *block) {
         return (p5_edges){object->table ? object->table->first : NULL, (cb_block *)object->self};
     }
     return (p5_edges){NULL, NULL};
+}
+
+CB_INLINE void p5_each_edge(const cb_block *block, void (*visit)(void *walk, cb_block *child),
+                            void *walk) {
+    p5_edges edges = p5_edges_of(block);
+    for (const p5_bucket *bucket = edges.first; bucket; bucket = bucket->next) {
+        visit(walk, &bucket->cell->head);
+    }
+    if (edges.other) {
+        visit(walk, edges.other);
+    }
 }
 
 #endif

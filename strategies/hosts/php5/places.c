@@ -3,8 +3,8 @@
 
 void p5_pass_slow(cb_core *core, p5_cell *cell) {
     p5_heap *heap = p5_heap_of(core);
-    if (!core->collector->is_full || !core->collector->is_full(core)) {
-        cb_suspect(core, p5_root_of(cell));
+    if (core->gc.roots < core->gc.threshold || !core->gc.is_enabled) {
+        cb_offer_root(core, p5_root_of(cell));
     } else if (heap->deferred_count < P5_MAX_DEFERRED) {
         heap->deferred[heap->deferred_count++] = p5_hold(core, cell);
     }

@@ -26,7 +26,7 @@ void p5_pass_slow(cb_core *core, p5_cell *cell);
 
 CB_INLINE void p5_pass(cb_core *core, p5_cell *cell) {
     const cb_block *root = p5_root_of(cell);
-    if (root && !(root->info & CB_QUIET)) {
+    if (root && cb_would_be_rooted(root)) {
         p5_pass_slow(core, cell);
     }
 }

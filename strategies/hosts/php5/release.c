@@ -3,7 +3,7 @@
  * order, with no recursion and no memory of its own. Each dying table points to the one that it
  * was found in, and gives up its buckets from the front.
  *
- * A dying block is marked as a husk and holds itself, so the other members of its dead cycle
+ * A dying block is marked as emptied and holds itself, so the other members of its dead cycle
  * cannot kill it twice.
  */
 #include "core/frames.h"
@@ -42,28 +42,29 @@ CB_INLINE cb_block *open_contents(cb_core *core, const p5_cell *old, p5_table **
         if (--old->block->count == 0) {
             return old->block;
         }
-        cb_suspect(core, old->block);
+        cb_offer_root(core, old->block);
     }
     return NULL;
 }
 
-CB_INLINE void bury_object(cb_core *core, p5_object *object) {
+CB_INLINE void finish_object(cb_core *core, p5_object *object) {
     cb_free_handle(core, object->handle);
-    cb_bury(core, &object->head, object->class->size);
+    cb_finish_dying(core, &object->head, object->class->size);
 }
 
 CB_INLINE cb_block *open_block(cb_core *core, cb_block *block, p5_table **top) {
-    if (CB_UNLIKELY(block->info & CB_MORTAL)) {
+    if (CB_UNLIKELY(block->info & CB_FINALIZABLE)) {
         block->count++;
         p5_destruct(core, block);
         if (--block->count != 0) {
             return NULL;
         }
     }
-    cb_start_dying(core, block, true);
+    cb_start_dying(block);
+    cb_report_death(core, block);
     if (cb_kind_of(block) != CB_BLOCK_OBJECT) {
         p5_cell old = cb_kind_of(block) == CB_BLOCK_CELL ? *(p5_cell *)block : (p5_cell){0};
-        cb_bury(core, block, p5_block_size(core, block));
+        cb_finish_dying(core, block, p5_block_size(core, block));
         return open_contents(core, &old, top);
     }
     p5_object *object = (p5_object *)block;
@@ -71,7 +72,7 @@ CB_INLINE cb_block *open_block(cb_core *core, cb_block *block, p5_table **top) {
     if (object->table) {
         open_table(core, object->table, object, top);
     } else {
-        bury_object(core, object);
+        finish_object(core, object);
     }
     return self && p5_let_go(core, self) ? &self->head : NULL;
 }
@@ -89,7 +90,7 @@ CB_INLINE cb_block *empty_table(cb_core *core, p5_table **top) {
     }
     *top = table->dying_parent;
     if (table->dying_owner) {
-        bury_object(core, table->dying_owner);
+        finish_object(core, table->dying_owner);
     }
     p5_free_table(core, table);
     return NULL;

@@ -13,7 +13,7 @@ void p5_prepare(cb_core *core) {
     const cb_parts *parts = core->heap.strategy->rules;
     heap->rules = *(const p5_rules *)parts->model_rules;
     heap->cell_size = P5_CHARGED(heap->rules.cell_size);
-    heap->quiet = heap->rules.has_roots ? 0 : CB_QUIET;
+    heap->quiet = heap->rules.has_roots ? 0 : CB_NEVER_ROOT;
     heap->global_order = cb_side_allocate(core, core->program->global_count * sizeof(uint64_t));
     core->handles.stride = heap->rules.handle_size;
     core->handles.round = round_size;
@@ -43,7 +43,7 @@ static void build_literal(cb_core *core, cb_value handle, const cb_literal_spec 
 static void build_constants(cb_core *core) {
     const cb_program *program = core->program;
     p5_heap_of(core)->placeholder =
-        (p5_cell){.head = {UINT16_MAX, CB_BLOCK_CELL | CB_QUIET}, .type = CB_NULL};
+        (p5_cell){.head = {UINT16_MAX, CB_BLOCK_CELL | CB_NEVER_ROOT}, .type = CB_NULL};
     for (uint32_t i = 0; i < program->literal_count; i++) {
         build_literal(core, cb_literal(i), &program->literals[i]);
     }
@@ -91,7 +91,7 @@ void p5_op_end_request(cb_heap *heap) {
     cb_core *core = cb_core_of(heap);
     cb_repeat_over_globals(core, unset_sole_holders);
     cb_destruct_remaining(core);
-    core->deaf = true;
+    cb_gc_protect(&core->gc, true);
     for (uint32_t i = core->program->global_count + core->program->static_count; i-- > 0;) {
         p5_empty_slot(core, cb_slot_of(core, cb_global(i)));
     }

@@ -8,7 +8,7 @@ static cb_block *doomed_object(const cb_slot *variable, p5_operand value) {
     }
     const p5_cell *old = variable->cell;
     bool is_doomed = old->type == CB_OBJECT && (old->head.count == 1 || old->is_reference) &&
-                     old->block->count == 1 && (old->block->info & CB_MORTAL);
+                     old->block->count == 1 && (old->block->info & CB_FINALIZABLE);
     return is_doomed ? old->block : NULL;
 }
 
@@ -29,7 +29,7 @@ static p5_operand destruct_early(cb_core *core, cb_block *object, p5_operand val
 void p5_op_set(cb_heap *heap, cb_value variable, cb_value value) {
     cb_core *core = cb_core_of(heap);
     p5_operand operand = p5_operand_of(core, value);
-    if (core->mortals && heap->strategy->traits.destructs_before_store) {
+    if (core->finalizable && heap->strategy->traits.destructs_before_store) {
         cb_block *doomed = doomed_object(cb_slot_of(core, variable), operand);
         operand = doomed ? destruct_early(core, doomed, operand) : operand;
     }

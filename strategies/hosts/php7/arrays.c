@@ -101,9 +101,6 @@ static void close_holes(cb_core *core, p7_array *array) {
             *p7_element(array, kept++) = *element;
         }
     }
-    if (core->collector->shifted) {
-        core->collector->shifted(core, &array->head, array->used - kept);
-    }
     array->used = kept;
 }
 
@@ -180,7 +177,8 @@ static cb_slot *add_to_list(p7_array *array, uint64_t index) {
 
 /* An integer key past the end of a list whose last slot is taken doubles it, whatever its holes. */
 static uint32_t capacity_as_hash(cb_core *core, const p7_array *list, cb_key key) {
-    bool doubles = !key.bytes && key.hash >= list->capacity && list->used == list->capacity;
+    bool doubles = !key.bytes && key.hash >= list->capacity && list->used == list->capacity &&
+                   !p7_rules_of(core)->converts_without_growing;
     return doubles ? cb_capacity_for(core, (size_t)2 * list->capacity) : list->capacity;
 }
 
@@ -263,12 +261,12 @@ CB_INLINE p7_array *replace_constant(cb_core *core, cb_slot *slot) {
 static CB_APART void store_first_name(cb_core *core, cb_slot *slot, p7_string *name,
                                       cb_slot value) {
     p7_put(add_first_name(core, replace_constant(core, slot), name, name->hash), value);
-    cb_pace(core);
+    cb_safe_point(core);
 }
 
 static CB_APART void store_name(cb_core *core, cb_slot *slot, p7_string *name, cb_slot value) {
     p7_put(p7_write_named(core, slot, name), value);
-    cb_pace(core);
+    cb_safe_point(core);
 }
 
 void p7_store_new_name(cb_core *core, cb_slot *slot, p7_string *name, cb_slot value) {
@@ -276,7 +274,7 @@ void p7_store_new_name(cb_core *core, cb_slot *slot, p7_string *name, cb_slot va
     if (array->head.count == 1 && array->is_hash && has_free_bucket(array)) {
         array->count++;
         p7_put(push_bucket(core, array, name->hash, name), value);
-        cb_pace(core);
+        cb_safe_point(core);
     } else if (is_untouched_constant(slot)) {
         store_first_name(core, slot, name, value);
     } else {
@@ -290,7 +288,7 @@ void p7_store_next(cb_core *core, cb_slot *slot, cb_slot value) {
     } else {
         p7_put(p7_append(core, p7_writable(core, slot)), value);
     }
-    cb_pace(core);
+    cb_safe_point(core);
 }
 
 static void unlink_bucket(cb_core *core, p7_array *array, p7_bucket *bucket) {
@@ -374,9 +372,10 @@ static void copy_hash_without_holes(cb_core *core, p7_array *copy, const p7_arra
 
 p7_array *p7_duplicate(cb_core *core, const p7_array *source) {
     bool is_table = cb_kind_of(&source->head) == CB_BLOCK_TABLE;
-    p7_array *copy = new_header(core, is_table ? CB_BLOCK_TABLE : CB_BLOCK_ARRAY,
-                                source->count || is_table ? source->capacity : CB_FIRST_CAPACITY,
-                                source->next_key);
+    bool keeps_capacity = source->count || is_table || p7_rules_of(core)->empty_copy_keeps_capacity;
+    p7_array *copy =
+        new_header(core, is_table ? CB_BLOCK_TABLE : CB_BLOCK_ARRAY,
+                   keeps_capacity ? source->capacity : CB_FIRST_CAPACITY, source->next_key);
     copy->reserved = source->reserved;
     if (source->count) {
         copy->data = cb_allocate(core, p7_storage_size(core, source->is_hash, source->capacity));

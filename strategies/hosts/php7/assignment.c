@@ -27,7 +27,7 @@ static CB_APART void assign_slow(cb_core *core, const cb_place *place, cb_value 
     if (value_first || !is_self_assignment(core, target, value)) {
         p7_replace(core, target, value_first ? incoming : p7_take(core, value));
     }
-    cb_pace(core);
+    cb_safe_point(core);
 }
 
 /* A scalar, or a variable or temporary that is set and no reference: taking it calls nothing. */
@@ -65,9 +65,9 @@ void p7_op_set(cb_heap *heap, cb_value variable, cb_value value) {
     }
 }
 
-static CB_APART void drop_and_pace(cb_core *core, cb_slot old) {
+static CB_APART void drop_and_finish(cb_core *core, cb_slot old) {
     p7_drop(core, old);
-    cb_pace(core);
+    cb_safe_point(core);
 }
 
 /* The slot of `container->name`, if the name is cached. */
@@ -87,7 +87,7 @@ CB_INLINE void append_to(cb_core *core, const cb_place *place, cb_slot *containe
         assign_slow(core, place, value);
     } else if (container->array->head.count == 1 && p7_appends_in_place(container->array)) {
         p7_put(p7_append_in_place(container->array), take_plain(core, value));
-        cb_pace(core);
+        cb_safe_point(core);
     } else {
         p7_store_next(core, container, take_plain(core, value));
     }
@@ -122,9 +122,9 @@ CB_INLINE void assign_property(cb_core *core, const cb_place *place, cb_value va
     }
     cb_slot old = swap_plain(core, target, value);
     if (old.type & P7_COUNTED) {
-        drop_and_pace(core, old);
+        drop_and_finish(core, old);
     } else {
-        cb_pace(core);
+        cb_safe_point(core);
     }
 }
 
@@ -158,5 +158,5 @@ void p7_op_bind(cb_heap *heap, const cb_place *target, const cb_place *source) {
     } else {
         p7_replace(core, to, reference);
     }
-    cb_pace(core);
+    cb_safe_point(core);
 }

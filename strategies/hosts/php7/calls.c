@@ -35,6 +35,7 @@ void p7_op_enter(cb_heap *heap, const cb_call *call) {
         frame->borrows_this = cb_same_handle(call->object, cb_this());
     }
     cb_use_frame(core, frame);
+    cb_safe_point(core);
 }
 
 /* A local that is returned moves out, and is rooted as if it had been released. */
@@ -43,7 +44,7 @@ CB_INLINE cb_slot take_result(cb_core *core, cb_value result) {
         cb_slot *local = cb_slot_of(core, result);
         if (local->type == P7_OBJECT || local->type == P7_ARRAY) {
             cb_slot value = p7_move(local);
-            cb_suspect(core, value.block);
+            cb_offer_root(core, value.block);
             return value;
         }
     }

@@ -4,7 +4,7 @@
 
 CB_INLINE cb_value hand_over(cb_core *core, cb_value temp, cb_slot value) {
     p7_put(cb_slot_of(core, temp), value);
-    cb_pace(core);
+    cb_safe_point(core);
     return temp;
 }
 

@@ -2,14 +2,14 @@
 #include "core/frames.h"
 #include "hosts/php7/operations.h"
 
-/* A dying or swept container has no members any more, though garbage may still point to it. */
-static bool is_husk(const cb_block *block) { return block->info & CB_HUSK; }
+/* A dying container has no members any more, though garbage may still point to it. */
+static bool is_emptied(const cb_block *block) { return block->info & CB_EMPTIED; }
 
 static void view_object(const p7_object *object, cb_view *view) {
     view->container = cb_node_of(object);
     view->integer = object->handle;
     view->class_id = object->class->id;
-    if (is_husk(&object->head)) {
+    if (is_emptied(&object->head)) {
         return;
     }
     view->length = object->table ? object->table->count : 0;
@@ -39,7 +39,7 @@ void p7_view_of(const cb_slot *slot, cb_view *view) {
         view->length = slot->string->length;
     } else if (slot->type == P7_ARRAY) {
         view->container = cb_node_of(slot->array);
-        view->length = is_husk(slot->block) ? 0 : slot->array->count;
+        view->length = is_emptied(slot->block) ? 0 : slot->array->count;
     } else if (view->type == CB_OBJECT) {
         view_object(slot->object, view);
     } else if (view->type == CB_RESOURCE) {
@@ -59,7 +59,7 @@ void p7_op_peek(cb_heap *heap, const cb_place *place, cb_view *view) {
 bool p7_op_child(cb_heap *heap, const cb_view *parent, cb_cursor *cursor, cb_view *key,
                  cb_view *value) {
     const p7_array *table = (const p7_array *)cb_block_of(parent->container);
-    if (!table || is_husk(&table->head)) {
+    if (!table || is_emptied(&table->head)) {
         return false;
     }
     size_t declared = 0;
@@ -103,9 +103,9 @@ void p7_op_describe(cb_heap *heap, cb_node node, cb_node_info *info) {
     cb_slot slot = p7_slot(types[cb_kind_of(block)], block);
     cb_describe_header(core, block, info);
     info->bytes = p7_block_size(core, block);
-    bool is_empty_reference = is_husk(block) && slot.type == P7_REFERENCE;
+    bool is_empty_reference = is_emptied(block) && slot.type == P7_REFERENCE;
     p7_view_of(is_empty_reference ? &(cb_slot){.type = CB_NULL} : &slot, &info->value);
-    if (is_husk(block)) {
+    if (is_emptied(block)) {
         return;
     }
     if (slot.type == P7_ARRAY) {
@@ -122,26 +122,33 @@ static void visit_slot(void *context, const cb_slot *slot) {
     }
 }
 
-static void visit_slots_and_keys(cb_visit *walk, cb_block *block) {
-    p7_edges edges = p7_edges_of(block);
-    bool has_keys = edges.stride > 1 && ((p7_array *)block)->is_hash;
-    for (cb_slot *slot = edges.first; slot != edges.end; slot += edges.stride) {
-        visit_slot(walk, slot);
-        if (has_keys && slot->type != CB_UNDEFINED && ((p7_bucket *)slot)->key) {
-            cb_slot key = p7_string_slot(((p7_bucket *)slot)->key);
+static void visit_keys(cb_visit *walk, const cb_block *block) {
+    p7_slots slots = p7_slots_of(block, block->info & (CB_KIND_MASK | CB_EMPTIED));
+    bool has_keys = slots.stride > 1 && ((const p7_array *)block)->is_hash;
+    for (const cb_slot *slot = slots.first; has_keys && slot != slots.end; slot += slots.stride) {
+        if (slot->type != CB_UNDEFINED && ((const p7_bucket *)slot)->key) {
+            cb_slot key = p7_string_slot(((const p7_bucket *)slot)->key);
             visit_slot(walk, &key);
         }
+    }
+}
+
+/* A table is no node: its edges are its object's. It holds no table, so this recurses once. */
+static void visit_child(void *context, cb_block *child) {
+    cb_visit *walk = context;
+    if (cb_kind_of(child) == CB_BLOCK_TABLE) {
+        visit_keys(walk, child);
+        p7_each_edge(child, P7_COUNTED, visit_child, walk);
+    } else {
+        walk->visit(walk->context, cb_node_of(child));
     }
 }
 
 void p7_op_each_edge(cb_heap *heap, cb_node node, cb_node_visitor *visit, void *context) {
     (void)heap;
     cb_visit walk = {visit, context};
-    visit_slots_and_keys(&walk, cb_block_of(node));
-    p7_array *table = p7_edges_of(cb_block_of(node)).table;
-    if (table) {
-        visit_slots_and_keys(&walk, &table->head);
-    }
+    visit_keys(&walk, cb_block_of(node));
+    p7_each_edge(cb_block_of(node), P7_COUNTED, visit_child, &walk);
 }
 
 void p7_op_each_root(cb_heap *heap, cb_node_visitor *visit, void *context) {

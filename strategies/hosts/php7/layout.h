@@ -25,9 +25,6 @@
 #define P7_OBJECT (CB_OBJECT | P7_COUNTED | P7_LINKS)
 #define P7_REFERENCE ((CB_RESOURCE + 1) | P7_COUNTED | P7_LINKS)
 
-/* In a string's header: it has the seven spare bytes that str_repeat() asks for. */
-#define P7_PADDED (1U << 10)
-
 typedef struct p7_string {
     cb_block head;
     uint64_t hash; /* 0 until it is first a key */
@@ -89,7 +86,6 @@ typedef struct p7_site {
 typedef struct p7_heap {
     cb_core core;
     p7_rules rules;
-    uint32_t traced; /* the flag of the slots that a run follows */
     uint8_t packed_shift;
     size_t first_storage_size[2]; /* of a list and of a hash */
     p7_array empty;               /* the immutable [] */
@@ -126,7 +122,7 @@ CB_INLINE size_t p7_round(size_t size) {
 }
 
 CB_INLINE size_t p7_string_size(size_t length, uint32_t info) {
-    return p7_round(sizeof(p7_string) + length + ((info & P7_PADDED) ? 8 : 1));
+    return p7_round(sizeof(p7_string) + length + ((info & CB_PADDED) ? 8 : 1));
 }
 
 CB_INLINE size_t p7_measure_storage(const p7_rules *rules, bool is_hash, size_t capacity) {
@@ -157,30 +153,67 @@ CB_INLINE size_t p7_block_size(const cb_core *core, const cb_block *block) {
     }
 }
 
-/* A block's edges: every `stride`th slot from `first` up to `end`, and an object's table. */
-typedef struct p7_edges {
+/* Every `stride`th slot from `first` up to `end`. */
+typedef struct p7_slots {
     cb_slot *first;
     cb_slot *end;
     size_t stride;
-    p7_array *table;
-} p7_edges;
+} p7_slots;
 
-CB_INLINE p7_edges p7_edges_of(cb_block *block) {
-    uint32_t kind = block->info & (CB_KIND_MASK | CB_HUSK);
+/* `shift` is the array's own. A constant there gives the caller a loop of its own for each. */
+CB_INLINE p7_slots p7_elements_of(const p7_array *array, size_t from, size_t to, unsigned shift) {
+    return (p7_slots){array->data + (from << shift), array->data + (to << shift),
+                      (size_t)1 << shift};
+}
+
+/* A block's slots. `kind` is its own, with CB_EMPTIED if it has that; a constant is faster. */
+CB_INLINE p7_slots p7_slots_of(const cb_block *block, uint32_t kind) {
     if (kind == CB_BLOCK_OBJECT) {
         p7_object *object = (p7_object *)block;
-        return (p7_edges){object->slots, object->slots + object->slot_count, 1, object->table};
-    }
-    p7_array *array = (p7_array *)block;
-    if ((kind == CB_BLOCK_ARRAY || kind == CB_BLOCK_TABLE) && array->data) {
-        return (p7_edges){array->data, p7_element(array, array->used), (size_t)1 << array->shift,
-                          NULL};
+        return (p7_slots){object->slots, object->slots + object->slot_count, 1};
     }
     if (kind == CB_BLOCK_REFERENCE) {
         cb_slot *value = &((p7_reference *)block)->value;
-        return (p7_edges){value, value + 1, 1, NULL};
+        return (p7_slots){value, value + 1, 1};
     }
-    return (p7_edges){NULL, NULL, 1, NULL};
+    const p7_array *array = (const p7_array *)block;
+    bool has_elements = (kind == CB_BLOCK_ARRAY || kind == CB_BLOCK_TABLE) && array->data;
+    return has_elements ? p7_elements_of(array, 0, array->used, array->shift)
+                        : (p7_slots){NULL, NULL, 1};
+}
+
+typedef void p7_edge_visitor(void *walk, cb_block *child);
+
+CB_INLINE void p7_follow_slots(p7_slots slots, uint32_t flag, p7_edge_visitor *visit, void *walk) {
+    for (const cb_slot *slot = slots.first; slot != slots.end; slot += slots.stride) {
+        if (slot->type & flag) {
+            visit(walk, slot->block);
+        }
+    }
+}
+
+/*
+ * The one list of a block's edges, apart from an array's string keys: the slots whose type has
+ * `flag`, and an object's table. Each kind has a loop of its own, which is predicted better.
+ */
+CB_INLINE void p7_each_edge(const cb_block *block, uint32_t flag, p7_edge_visitor *visit,
+                            void *walk) {
+    uint32_t kind = block->info & (CB_KIND_MASK | CB_EMPTIED);
+    const p7_array *array = (const p7_array *)block;
+    if (kind == CB_BLOCK_OBJECT) {
+        p7_follow_slots(p7_slots_of(block, CB_BLOCK_OBJECT), flag, visit, walk);
+        if (CB_UNLIKELY(((const p7_object *)block)->table)) {
+            visit(walk, &((const p7_object *)block)->table->head);
+        }
+    } else if (kind == CB_BLOCK_REFERENCE) {
+        p7_follow_slots(p7_slots_of(block, CB_BLOCK_REFERENCE), flag, visit, walk);
+    } else if ((kind == CB_BLOCK_ARRAY || kind == CB_BLOCK_TABLE) && array->data) {
+        if (array->shift == 0) {
+            p7_follow_slots(p7_elements_of(array, 0, array->used, 0), flag, visit, walk);
+        } else {
+            p7_follow_slots(p7_elements_of(array, 0, array->used, 1), flag, visit, walk);
+        }
+    }
 }
 
 #endif

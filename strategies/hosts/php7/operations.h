@@ -8,8 +8,6 @@
 #include "core/operation_list.h"
 #undef OPERATION
 
-extern const cb_tracer p7_tracer;
-
 void p7_prepare(cb_core *core);
 
 #endif

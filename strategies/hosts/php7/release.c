@@ -3,7 +3,7 @@
  * PHP's order, with no recursion and no memory of its own. Each dying container points to the
  * one that it was found in, and remembers how far it has got.
  *
- * A dying container is marked as a husk and holds itself, so a run that starts meanwhile does not
+ * A dying container is marked as emptied and holds itself, so a run that starts meanwhile does not
  * enter it, and the other members of its dead cycle cannot kill it twice.
  */
 #include "core/frames.h"
@@ -19,7 +19,7 @@ void p7_destruct(cb_core *core, cb_block *object) {
 }
 
 CB_INLINE void free_string(cb_core *core, p7_string *string) {
-    cb_trace(core, CB_EVENT_FREED, string, 0);
+    cb_trace(core, CB_EVENT_FREED, string);
     cb_free(core, string, p7_string_size(string->length, string->head.info));
 }
 
@@ -52,7 +52,7 @@ CB_INLINE bool let_go_simply(const cb_slot *child) {
     return true;
 }
 
-/* These release children until one dies, which they return, or else bury the container. */
+/* These release children until one dies, which they return, or else free the container. */
 
 CB_INLINE cb_block *empty_object(cb_core *core, p7_object *object, cb_block **top) {
     for (uint32_t i = object->slot_count ? object->slots[0].extra : 0; i < object->slot_count;) {
@@ -64,7 +64,7 @@ CB_INLINE cb_block *empty_object(cb_core *core, p7_object *object, cb_block **to
     }
     *top = object->dying_parent;
     cb_free_handle(core, object->handle);
-    cb_bury(core, &object->head, object->class->size);
+    cb_finish_dying(core, &object->head, object->class->size);
     return NULL;
 }
 
@@ -100,26 +100,22 @@ CB_INLINE cb_block *empty_array(cb_core *core, p7_array *array, cb_block **top) 
     if (array->data) {
         cb_free(core, array->data, p7_storage_size(core, array->is_hash, array->capacity));
     }
-    cb_bury(core, &array->head, sizeof *array);
+    cb_finish_dying(core, &array->head, sizeof *array);
     return NULL;
 }
 
 static bool survives_destructor(cb_core *core, cb_block *object) {
     object->count++;
-    cb_disturb(core, object);
     p7_destruct(core, object);
-    if (--object->count == 0) {
-        return false;
-    }
-    cb_disturb(core, object);
-    return true;
+    return --object->count != 0;
 }
 
 CB_INLINE cb_block *open_object(cb_core *core, p7_object *object, cb_block **top) {
-    if (CB_UNLIKELY(object->head.info & CB_MORTAL) && survives_destructor(core, &object->head)) {
+    if (CB_UNLIKELY(object->head.info & CB_FINALIZABLE) &&
+        survives_destructor(core, &object->head)) {
         return NULL;
     }
-    cb_start_dying(core, &object->head, core->hears_everything);
+    cb_start_dying(&object->head);
     object->dying_parent = *top;
     *top = &object->head;
     if (object->slot_count) {
@@ -130,14 +126,15 @@ CB_INLINE cb_block *open_object(cb_core *core, p7_object *object, cb_block **top
                                                           : empty_object(core, object, top);
 }
 
-/* Begins a death. A container is the `top` until it is buried. Returns the first child to die. */
+/* Begins a death. A container is the `top` until it is freed. Returns the first child to die. */
 CB_INLINE cb_block *open_block(cb_core *core, cb_block *block, cb_block **top) {
     cb_block_kind kind = cb_kind_of(block);
     if (kind == CB_BLOCK_OBJECT) {
         return open_object(core, (p7_object *)block, top);
     }
     if (kind == CB_BLOCK_ARRAY || kind == CB_BLOCK_TABLE) {
-        cb_start_dying(core, block, true);
+        cb_start_dying(block);
+        cb_report_death(core, block); /* an array leaves the buffer first, and an object last */
         ((p7_array *)block)->dying_parent = *top;
         ((p7_array *)block)->released = 0;
         *top = block;
@@ -145,12 +142,10 @@ CB_INLINE cb_block *open_block(cb_core *core, cb_block *block, cb_block **top) {
     }
     if (kind == CB_BLOCK_REFERENCE) {
         cb_slot inner = ((p7_reference *)block)->value;
-        cb_start_dying(core, block, true);
-        cb_bury(core, block, p7_rules_of(core)->reference_size);
+        cb_finish_dying(core, block, p7_rules_of(core)->reference_size);
         return let_go(core, &inner);
     }
-    cb_start_dying(core, block, true);
-    cb_bury(core, block, p7_block_size(core, block));
+    cb_finish_dying(core, block, p7_block_size(core, block));
     return NULL;
 }
 

@@ -29,7 +29,7 @@ static void intern_strings(cb_core *core) {
         const cb_literal_spec *literal = &program->literals[i];
         if (literal->type == CB_STRING) {
             interned[i] = (p7_string *)next;
-            *interned[i] = (p7_string){{0, CB_BLOCK_CONSTANT | CB_QUIET},
+            *interned[i] = (p7_string){{0, CB_BLOCK_CONSTANT | CB_NEVER_ROOT},
                                        cb_hash(literal->bytes, literal->length),
                                        literal->length};
             cb_fill_string(interned[i]->bytes, literal->length, literal->bytes, literal->length);
@@ -57,12 +57,11 @@ void p7_prepare(cb_core *core) {
     p7_heap *heap = p7_heap_of(core);
     const cb_parts *parts = core->heap.strategy->rules;
     heap->rules = *(const p7_rules *)parts->model_rules;
-    heap->traced = heap->rules.traces_strings ? P7_COUNTED : P7_LINKS;
     heap->packed_shift = heap->rules.packed_element_size > sizeof(cb_slot);
     heap->first_storage_size[false] = p7_measure_storage(&heap->rules, false, CB_FIRST_CAPACITY);
     heap->first_storage_size[true] = p7_measure_storage(&heap->rules, true, CB_FIRST_CAPACITY);
     heap->empty =
-        (p7_array){.head = {2, CB_BLOCK_CONSTANT | CB_QUIET},
+        (p7_array){.head = {2, CB_BLOCK_CONSTANT | CB_NEVER_ROOT},
                    .next_key = heap->rules.empty_array_starts_at_zero ? 0 : P7_NO_KEY_YET};
     heap->short_strings = cb_side_allocate(core, (size_t)(UINT8_MAX + 2) * P7_SHORT_STRING_SIZE);
     core->handles.stride = sizeof(void *);
@@ -159,7 +158,7 @@ void p7_op_end_request(cb_heap *heap) {
     cb_repeat_over_globals(core, unset_sole_holders);
     cb_destruct_remaining(core);
     if (p7_rules_of(core)->releases_globals) {
-        core->deaf = true;
+        cb_gc_protect(&core->gc, true);
         for (uint32_t i = program->global_count + program->static_count; i-- > 0;) {
             p7_drop(core, p7_move(cb_slot_of(core, cb_global(i))));
         }

@@ -12,10 +12,10 @@ typedef struct p7_rules {
     uint32_t resource_size; /* with the memory stream behind it */
     /* Array literals are shared, not copied; [] and strings of up to one byte are constants. */
     bool shares_constants;
-    bool counts_scalars;             /* a run's result includes uncounted values held in garbage */
-    bool traces_strings;             /* a run visits and counts strings and resources */
     bool continues_negative_key;     /* after the first key -5, the next is -4 rather than 0 */
     bool empty_array_starts_at_zero; /* but not in an array that began as [] */
+    bool converts_without_growing;   /* a full list that becomes a hash keeps its capacity */
+    bool empty_copy_keeps_capacity;  /* in the copy of an array that has been emptied */
     bool skips_self_assignment;      /* storing a variable's value in its own slot roots nothing */
     bool pops_quietly;               /* array_pop() moves the element out, and does not root it */
     bool unwinds_on_exit;            /* open frames are released before the globals */

@@ -3,7 +3,7 @@
 
 p7_string *p7_new_string(cb_core *core, const char *bytes, size_t length, size_t times) {
     size_t total = cb_repeated_length(core, length, times);
-    uint32_t info = CB_BLOCK_STRING | CB_QUIET | (times == 1 ? 0 : P7_PADDED);
+    uint32_t info = CB_BLOCK_STRING | CB_NEVER_ROOT | (times == 1 ? 0 : CB_PADDED);
     p7_string *string = cb_new_block(core, p7_string_size(total, info), info);
     string->hash = 0;
     string->length = total;
@@ -15,7 +15,7 @@ p7_string *p7_short_string(cb_core *core, int byte) {
     size_t index = byte < 0 ? UINT8_MAX + 1 : (size_t)byte;
     p7_string *string =
         (p7_string *)(p7_heap_of(core)->short_strings + index * P7_SHORT_STRING_SIZE);
-    *string = (p7_string){{0, CB_BLOCK_CONSTANT | CB_QUIET}, 0, byte >= 0};
+    *string = (p7_string){{0, CB_BLOCK_CONSTANT | CB_NEVER_ROOT}, 0, byte >= 0};
     string->bytes[0] = (char)(byte < 0 ? 0 : byte);
     string->bytes[1] = '\0';
     return string;
@@ -44,9 +44,6 @@ cb_slot p7_share(cb_core *core, cb_slot *slot) {
         value.type = value.type == CB_UNDEFINED ? CB_NULL : value.type;
         p7_put(&reference->value, value);
         p7_put(slot, p7_slot(P7_REFERENCE, reference));
-        if (value.type & P7_LINKS) {
-            cb_disturb(core, value.block);
-        }
     }
     return p7_copy(core, slot);
 }

@@ -64,11 +64,11 @@ CB_INLINE cb_slot p7_copy_member(cb_core *core, const cb_slot *place, const void
 
 /* A count fell but not to 0. In place of a reference, PHP roots what the reference holds. */
 CB_INLINE void p7_survived(cb_core *core, cb_slot value) {
-    if (value.type == P7_REFERENCE && !core->hears_everything) {
+    if (value.type == P7_REFERENCE) {
         value = value.reference->value;
     }
     if (value.type & P7_LINKS) {
-        cb_suspect(core, value.block);
+        cb_offer_root(core, value.block);
     }
 }
 
@@ -84,12 +84,8 @@ CB_INLINE void p7_drop(cb_core *core, cb_slot value) {
 
 /* As PHP releases a temporary: without rooting it. */
 CB_INLINE void p7_drop_quietly(cb_core *core, cb_slot value) {
-    if (value.type & P7_COUNTED) {
-        if (--value.block->count == 0) {
-            p7_destroy(core, value.block);
-        } else if (value.type & P7_LINKS) {
-            cb_disturb(core, value.block);
-        }
+    if ((value.type & P7_COUNTED) && --value.block->count == 0) {
+        p7_destroy(core, value.block);
     }
 }
 

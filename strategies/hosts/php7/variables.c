@@ -5,7 +5,7 @@
 
 static CB_APART void unset_member(cb_core *core, const cb_place *place) {
     p7_drop(core, p7_extract(core, place));
-    cb_pace(core);
+    cb_safe_point(core);
 }
 
 void p7_op_unset(cb_heap *heap, const cb_place *place) {
@@ -57,12 +57,13 @@ static p7_string *lengthen(cb_core *core, cb_slot *slot, size_t length) {
         if (size != old_size) {
             cb_node was = cb_node_of(old);
             slot->string = cb_reallocate(core, old, old_size, size);
-            cb_tell(core, (cb_event){.kind = CB_EVENT_FREED, .node = was});
-            cb_trace(core, CB_EVENT_BORN, slot->string, 0);
+            cb_tell(&core->gc, (cb_event){.kind = CB_EVENT_FREED, .node = was});
+            cb_trace(core, CB_EVENT_BORN, slot->string);
         }
         return slot->string;
     }
-    p7_string *string = cb_new_block(core, p7_string_size(length, 0), CB_BLOCK_STRING | CB_QUIET);
+    p7_string *string =
+        cb_new_block(core, p7_string_size(length, 0), CB_BLOCK_STRING | CB_NEVER_ROOT);
     string->length = old->length;
     memcpy(string->bytes, old->bytes, old->length);
     p7_replace(core, slot, p7_slot(P7_STRING, string));
@@ -79,7 +80,7 @@ void p7_op_extend_string(cb_heap *heap, const cb_place *place, const char *bytes
     cb_fill_string(string->bytes + string->length, length, bytes, length);
     string->length += length;
     string->hash = 0;
-    cb_pace(core);
+    cb_safe_point(core);
 }
 
 static cb_slot remove_last(cb_core *core, p7_array *array) {
@@ -116,6 +117,6 @@ cb_value p7_op_pop(cb_heap *heap, cb_value temp, const cb_place *place, bool shi
         p7_drop(core, removed);
     }
     cb_value result = p7_deliver(core, temp, value);
-    cb_pace(core);
+    cb_safe_point(core);
     return result;
 }

@@ -63,7 +63,7 @@ typedef enum cb_event_kind {
     CB_EVENT_BUFFERED,   /* `node` entered the root buffer, which now holds `amount` */
     CB_EVENT_UNBUFFERED, /* `node` left it because it is being freed */
     CB_EVENT_ROOT_LOST,  /* a fixed buffer had no room for `node` */
-    CB_EVENT_RUN_BEGAN,  /* over `amount` roots; `node` is the newcomer, or none if asked for */
+    CB_EVENT_RUN_BEGAN,  /* over `amount` roots, because `node` found no room, or `reason` */
     CB_EVENT_MARKED,     /* the phases of trial deletion; the graph may be inspected at each */
     CB_EVENT_SCANNED,
     CB_EVENT_GATHERED,

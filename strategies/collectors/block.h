@@ -1,0 +1,73 @@
+/*
+ * The eight-byte header of a counted block, which every host lays out as the Zend engine does,
+ * and the one map of its bits.
+ *
+ *   bits    owner      meaning
+ *   0-9     the host   the real engine's type and flags; on a model:
+ *     0-2                the kind of block
+ *     3                  CB_FINALIZABLE
+ *     4                  CB_EMPTIED
+ *     5                  CB_NEVER_ROOT
+ *     6                  CB_PADDED
+ *   10      both       CB_GARBAGE
+ *   11      collector  CB_OLD
+ *   12-31   collector  trial deletion:  a colour (2 bits), and a position in the root buffer
+ *                      paced, if old:   a position in the old list
+ *                      paced, if not:   CB_ON_TRIAL and then a position in the young list, or
+ *                                       two flags and a tally
+ *
+ * Bits 10 to 31 decide what a host reports: a lost holder only while all are 0, and a death only
+ * while some are not. A reference must have none set whenever the program runs.
+ */
+#ifndef CYCLEBENCH_COLLECTORS_BLOCK_H
+#define CYCLEBENCH_COLLECTORS_BLOCK_H
+
+#include "cyclebench/inspect.h"
+
+#define CB_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define CB_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define CB_APART __attribute__((noinline)) /* a slow path, kept out of its fast caller */
+#define CB_COLD __attribute__((cold))
+#define CB_INLINE static inline __attribute__((always_inline))
+
+typedef struct cb_block {
+    uint32_t count; /* of holders */
+    uint32_t info;
+} cb_block;
+
+/* The models' own bits. A collector asks host.h instead. */
+#define CB_KIND_MASK 0x07U
+#define CB_FINALIZABLE 0x08U /* an object whose destructor has yet to run */
+#define CB_EMPTIED 0x10U     /* being freed: its edges are gone, or must not be followed */
+#define CB_NEVER_ROOT 0x20U  /* its lost holders are never reported */
+#define CB_PADDED 0x40U      /* a string with the seven spare bytes that str_repeat() asks for */
+
+#define CB_COLLECTOR_BITS (~0U << 10)
+/* Listed for host_free_garbage(). A block with this bit alone dies unreported. */
+#define CB_GARBAGE (1U << 10)
+#define CB_OLD (1U << 11)
+
+#define CB_COLOUR_SHIFT 12
+#define CB_COLOUR_MASK (3U << CB_COLOUR_SHIFT)
+#define CB_ROOT_SHIFT 14
+
+#define CB_OLD_SHIFT 12
+#define CB_ON_TRIAL (1U << 12)
+#define CB_YOUNG_SHIFT 13
+#define CB_TRIAL_LIVE (1U << 13)
+#define CB_TRIAL_SEED (1U << 14)
+#define CB_TALLY_SHIFT 15
+
+CB_INLINE uint32_t cb_bits_of(const cb_block *block) { return block->info & CB_COLLECTOR_BITS; }
+
+CB_INLINE void cb_set_bits(cb_block *block, uint32_t bits) {
+    block->info = (block->info & ~CB_COLLECTOR_BITS) | bits;
+}
+
+CB_INLINE cb_node cb_node_of(const void *block) { return (cb_node){(uintptr_t)block}; }
+
+CB_INLINE cb_block *cb_block_of(cb_node node) {
+    return (cb_block *)node.id; // NOLINT(performance-no-int-to-ptr): ids are addresses
+}
+
+#endif

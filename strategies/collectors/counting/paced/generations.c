@@ -1,0 +1,65 @@
+/* The lists of young and old blocks. See paced.h. */
+#include "collectors/counting/paced/paced.h"
+
+#define LEAST_YOUNG_CAPACITY 4096
+
+static void close_young_holes(paced_young *young) {
+    cb_block **items = young->entries.items;
+    size_t kept = CB_FIRST_POSITION;
+    size_t ripe_end = CB_FIRST_POSITION;
+    for (size_t at = young->oldest; at < young->entries.count; at++) {
+        if (items[at]) {
+            cb_set_bits(items[at], cb_position_bits(kept, CB_YOUNG_SHIFT));
+            items[kept++] = items[at];
+            ripe_end = at < young->ripe_end ? kept : ripe_end;
+        }
+    }
+    young->entries.count = kept;
+    young->oldest = CB_FIRST_POSITION;
+    young->ripe_end = ripe_end;
+}
+
+/* During a run positions must stay, since a trial walks part of the list to call destructors. */
+void paced_make_young_room(cb_gc *gc) {
+    paced_young *young = &paced_of(gc)->young;
+    if (gc->depth == 0 && 2 * gc->roots < young->entries.count) {
+        close_young_holes(young);
+    } else {
+        cb_list_grow(gc, &young->entries);
+    }
+}
+
+void paced_grow_marks(cb_gc *gc) {
+    paced *self = paced_of(gc);
+    size_t capacity = self->old.entries.capacity;
+    self->marks = cb_host_resize(gc, self->marks, capacity * sizeof *self->marks);
+    self->mark_capacity = capacity;
+}
+
+void paced_forget(cb_gc *gc, cb_block *block) {
+    if (block->info & CB_OLD) {
+        paced_remove_old(gc, paced_position_of(paced_of(gc), block));
+    } else {
+        paced_remove_young(gc, block);
+    }
+    cb_set_bits(block, 0);
+}
+
+void paced_each_young(cb_gc *gc, cb_node_visitor *visit, void *context) {
+    const paced_young *young = &paced_of(gc)->young;
+    for (size_t at = young->oldest; at < young->entries.count; at++) {
+        if (young->entries.items[at]) {
+            visit(context, cb_node_of(young->entries.items[at]));
+        }
+    }
+}
+
+void paced_clear_lists(cb_gc *gc) {
+    paced *self = paced_of(gc);
+    cb_list_reserve(gc, &self->young.entries, LEAST_YOUNG_CAPACITY);
+    self->young.entries.items[0] = NULL;
+    self->young.entries.count = self->young.oldest = self->young.ripe_end = CB_FIRST_POSITION;
+    cb_root_list_clear(gc, &self->old);
+    paced_map_clear(gc, &self->samples);
+    gc->roots = gc->old_roots = 0;
+}

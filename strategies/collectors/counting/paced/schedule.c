@@ -1,0 +1,257 @@
+/*
+ * When paced works. Every decision follows from counts and bytes, never from a clock, so a run
+ * repeats exactly. The host has no hook on allocation, so the heap's size is read at each report,
+ * and the work is done at the next safe point, one slice at each.
+ *
+ * Each trigger waits for an amount of allocation that is in proportion to the work it starts, so
+ * the collector's work is bounded by a multiple of the program's.
+ */
+#include "collectors/counting/paced/paced.h"
+
+#define DEFAULT_SLICE 2048
+#define ROOTS_PER_YOUNG 20 /* of the configured root buffer, for each block of the least batch */
+#define BYTES_PER_YOUNG 256
+#define MOST_PATIENCE 16
+#define POOR_YIELD 4      /* fewer than one block in so many was dead */
+#define BYTES_PER_ROOT 80 /* of the configured root buffer: the least growth worth a search */
+#define HEADROOM 4        /* a search is to end within one part in so many of that growth */
+#define CHURN 4           /* times the heap */
+#define MOST_BACKING_OFF 6
+#define WORK_PER_OLD_BLOCK 6
+
+enum { GROWTH };
+
+static uint64_t least(uint64_t one, uint64_t other) { return one < other ? one : other; }
+static uint64_t most(uint64_t one, uint64_t other) { return one > other ? one : other; }
+static uint64_t excess(uint64_t one, uint64_t other) { return one - least(one, other); }
+
+static paced_schedule *schedule_of(cb_gc *gc) { return &paced_of(gc)->schedule; }
+static bool is_searching(cb_gc *gc) { return paced_of(gc)->search.phase != PACED_IDLE; }
+static uint64_t room(cb_gc *gc) { return excess(host_limit(gc), schedule_of(gc)->base); }
+
+/* Young batches. A block waits for one whole batch, during which most die by counting alone. */
+
+static bool is_young_due(cb_gc *gc) {
+    return gc->roots >= gc->threshold || host_bytes(gc) > schedule_of(gc)->young_mark;
+}
+
+/* While trials find little, batches grow, which gives more blocks the time to die. */
+static void begin_batch(cb_gc *gc) {
+    paced_schedule *self = schedule_of(gc);
+    if (self->batch_tried) {
+        bool is_poor = self->batch_found * POOR_YIELD < self->batch_tried;
+        self->patience = is_poor ? least(2 * self->patience, MOST_PATIENCE) : 1;
+    }
+    self->batch_tried = self->batch_found = 0;
+    size_t batch = most(1, gc->root_buffer / ROOTS_PER_YOUNG) * self->patience;
+    paced_of(gc)->young.ripe_end = paced_of(gc)->young.entries.count;
+    gc->threshold = gc->roots + batch;
+    self->young_mark = host_bytes(gc) + least(batch * BYTES_PER_YOUNG, room(gc) / 8);
+}
+
+static uint64_t young_slice(cb_gc *gc) {
+    paced_schedule *self = schedule_of(gc);
+    const paced_young *young = &paced_of(gc)->young;
+    uint64_t bytes = host_bytes(gc);
+    size_t roots = gc->roots;
+    uint64_t found = paced_try_young(gc);
+    self->batch_found += found;
+    self->tried += excess(roots, gc->roots);
+    self->young_freed += excess(bytes, host_bytes(gc));
+    gc->threshold = 0; /* the batch stays due until it is over */
+    if (young->oldest == young->ripe_end) {
+        begin_batch(gc);
+    }
+    return found;
+}
+
+/* Searches. */
+
+static uint64_t allowance(cb_gc *gc) {
+    uint64_t share = (uint64_t)((double)schedule_of(gc)->base * gc->options[GROWTH]);
+    return most(share, (uint64_t)gc->root_buffer * BYTES_PER_ROOT);
+}
+
+/*
+ * After a fruitless search, growth by the allowance counts only if the program has also made as
+ * many roots as would start a run of PHP's collector. Without them, the allowance keeps doubling.
+ */
+static uint64_t search_mark(cb_gc *gc) {
+    const paced_schedule *self = schedule_of(gc);
+    bool has_roots = self->tried >= most(gc->root_buffer, gc->old_roots / 8);
+    return self->base + least(allowance(gc) << (has_roots ? 0 : self->fruitless), room(gc) / 4);
+}
+
+static uint64_t emergency_mark(cb_gc *gc) { return schedule_of(gc)->base + room(gc) / 2; }
+
+/* The samples say that many old blocks have lost a holder. */
+static bool old_blocks_stir(cb_gc *gc) {
+    return schedule_of(gc)->sample_hits * PACED_SAMPLE_EVERY >=
+           most(gc->root_buffer, gc->old_roots / 4);
+}
+
+/* In a heap that does not grow, old garbage is sought after enough promotion, or young garbage. */
+static bool is_search_due(cb_gc *gc) {
+    const paced_schedule *self = schedule_of(gc);
+    uint64_t heap = most(host_bytes(gc), allowance(gc));
+    return gc->old_roots &&
+           (host_bytes(gc) > search_mark(gc) || old_blocks_stir(gc) ||
+            excess(gc->old_roots, self->old_before) > 2 * (self->old_before + gc->root_buffer) ||
+            self->young_freed >> self->fruitless > CHURN * heap);
+}
+
+static bool is_slice_due(cb_gc *gc) {
+    return is_searching(gc) ? host_bytes(gc) >= schedule_of(gc)->slice_mark || old_blocks_stir(gc)
+                            : is_search_due(gc);
+}
+
+static void begin_search(cb_gc *gc) {
+    paced_schedule *self = schedule_of(gc);
+    const paced *state = paced_of(gc);
+    uint64_t headroom = least(allowance(gc), room(gc) / 4) / HEADROOM;
+    self->expected_work = most(state->search.work, WORK_PER_OLD_BLOCK * gc->old_roots);
+    self->spacing = old_blocks_stir(gc) ? 0 : headroom / (1 + self->expected_work / state->slice);
+    self->slice_mark = self->base = host_bytes(gc);
+    self->freed = self->sample_hits = 0;
+    paced_begin_search(gc);
+}
+
+/* Growth counts from the heap that was in use when the search began, even if less is now. So a
+ * burst of temporary data starts one search, and not one each time that it recurs. */
+static void after_search(cb_gc *gc, uint64_t freed) {
+    paced_schedule *self = schedule_of(gc);
+    bool is_fruitless = freed * POOR_YIELD < least(allowance(gc), room(gc) / 4);
+    self->fruitless = is_fruitless ? (unsigned)least(self->fruitless + 1, MOST_BACKING_OFF) : 0;
+    self->base = excess(self->base, freed);
+    self->tried = self->young_freed = 0;
+    self->old_before = gc->old_roots;
+}
+
+static uint64_t search_slice(cb_gc *gc) {
+    paced_schedule *self = schedule_of(gc);
+    if (!is_searching(gc)) {
+        begin_search(gc);
+    }
+    uint64_t bytes = host_bytes(gc);
+    uint64_t found = paced_advance_search(gc);
+    self->freed += excess(bytes, host_bytes(gc));
+    self->slice_mark += self->spacing;
+    if (!is_searching(gc)) {
+        after_search(gc, self->freed);
+    } else if (paced_of(gc)->search.work > self->expected_work) {
+        self->expected_work *= 2;
+        self->spacing /= 4;
+    }
+    return found;
+}
+
+static uint64_t collect_everything(cb_gc *gc) {
+    paced_schedule *self = schedule_of(gc);
+    self->base = host_bytes(gc);
+    self->sample_hits = 0;
+    paced_end_search(gc);
+    uint64_t found = paced_try_everything(gc);
+    after_search(gc, excess(self->base, host_bytes(gc)));
+    begin_batch(gc);
+    return found;
+}
+
+/* Past half of the limit, there may be no time for slices before the next large allocation. */
+static bool is_emergency(cb_gc *gc) {
+    return host_bytes(gc) > emergency_mark(gc) ||
+           (old_blocks_stir(gc) && host_bytes(gc) > host_limit(gc) / 2);
+}
+
+static void run(cb_gc *gc, cb_run *result) {
+    uint64_t bytes = host_bytes(gc);
+    if (result->cause == CB_REQUESTED || is_emergency(gc)) {
+        result->found = collect_everything(gc);
+    } else if (is_young_due(gc)) {
+        result->found = young_slice(gc);
+    } else if (is_slice_due(gc)) {
+        result->found = search_slice(gc);
+    }
+    /* What was freed had been allocated, so it brings the next slice nearer as growth does. */
+    schedule_of(gc)->slice_mark =
+        excess(schedule_of(gc)->slice_mark, excess(bytes, host_bytes(gc)));
+}
+
+static void set_mark(cb_gc *gc) {
+    paced_schedule *self = schedule_of(gc);
+    self->mark = least(self->young_mark, emergency_mark(gc));
+    if (is_searching(gc)) {
+        self->mark = least(self->mark, self->slice_mark);
+    } else if (gc->old_roots) {
+        self->mark = least(self->mark, search_mark(gc));
+    }
+}
+
+static void offer_temporary(void *gc, cb_block *block) { host_offer_root(gc, block); }
+
+/* A plain survivor that only a temporary holds would be released unreported. */
+static void after_runs(cb_gc *gc, cb_cause cause, uint64_t found) {
+    (void)found;
+    if (cause == CB_REQUESTED || paced_of(gc)->samples.used || !gc->old_roots) {
+        host_each_temporary(gc, offer_temporary, gc);
+    }
+    set_mark(gc);
+    if (gc->threshold == 0 || is_slice_due(gc)) {
+        host_request_safe_point(gc);
+    }
+}
+
+static CB_APART void ask_for_turn(cb_gc *gc) {
+    if (gc->is_enabled && gc->depth == 0) {
+        host_request_safe_point(gc);
+    }
+}
+
+static CB_APART void notice_sample(cb_gc *gc, const cb_block *block) {
+    if (paced_map_remove(&paced_of(gc)->samples, block)) {
+        schedule_of(gc)->sample_hits++;
+        if (old_blocks_stir(gc)) {
+            ask_for_turn(gc);
+        }
+    }
+}
+
+static bool possible_root(cb_gc *gc, cb_block *block) {
+    paced_add_young(gc, block);
+    if (CB_UNLIKELY(gc->roots >= gc->threshold || host_bytes(gc) > schedule_of(gc)->mark)) {
+        ask_for_turn(gc);
+    }
+    if (CB_UNLIKELY(paced_of(gc)->samples.used)) {
+        notice_sample(gc, block);
+    }
+    return true;
+}
+
+static void reset(cb_gc *gc) {
+    paced *state = paced_of(gc);
+    paced_clear_lists(gc);
+    paced_end_search(gc);
+    state->search.work = state->carries.count = 0;
+    state->until_sample = PACED_SAMPLE_EVERY;
+    state->slice = gc->slice ? gc->slice : DEFAULT_SLICE;
+    state->schedule = (paced_schedule){.base = host_bytes(gc), .patience = 1};
+    begin_batch(gc);
+    set_mark(gc);
+}
+
+static void describe(const cb_block *block, cb_node_info *info) {
+    if (block->info & CB_OLD) {
+        info->is_buffered = false;
+        info->colour = CB_BLACK;
+    }
+}
+
+const cb_collector CB_HOSTED(paced) = {
+    .possible_root = possible_root,
+    .forget = paced_forget,
+    .run = run,
+    .each_root = paced_each_young,
+    .reset = reset,
+    .after_runs = after_runs,
+    .describe = describe,
+    .options = {{"growth", "the share by which the heap grows between searches for old garbage",
+                 0.2, 0.01, 100, false}}};

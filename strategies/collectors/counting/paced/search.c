@@ -1,0 +1,322 @@
+/*
+ * The search for dead old blocks, in slices. paced.h lists its phases.
+ *
+ * The program runs between slices and no change to an old block is reported, so all that the search
+ * learns is a guess. It changes no count and frees nothing itself. A wrong guess costs a trial in
+ * vain, or leaves garbage for the next search.
+ *
+ * Between slices it keeps positions, never pointers. The block at one may die or be replaced.
+ */
+#include "collectors/counting/paced/paced.h"
+#include "collectors/stack.h"
+
+#include <string.h>
+
+#define FIRST_PENDING 1024
+#define MARKS_PER_SLOT 8 /* passing over so many costs as much as visiting a slot */
+#define ROUND_GROWTH 8
+
+typedef struct slice {
+    cb_stack parts; /* links and small arrays that are walked as parts of their holder */
+    paced *state;
+    size_t work;
+} slice;
+
+static CB_APART void grow_pending(cb_gc *gc) {
+    paced_search *search = &paced_of(gc)->search;
+    size_t capacity = search->pending_capacity ? 2 * search->pending_capacity : FIRST_PENDING;
+    search->pending = cb_host_resize(gc, search->pending, capacity * sizeof *search->pending);
+    search->pending_capacity = capacity;
+}
+
+CB_INLINE void follow_later(cb_gc *gc, size_t position) {
+    paced_search *search = &paced_of(gc)->search;
+    if (CB_UNLIKELY(search->pending_count == search->pending_capacity)) {
+        grow_pending(gc);
+    }
+    search->pending[search->pending_count++] = (uint32_t)position;
+}
+
+CB_INLINE void mark_live_at(cb_gc *gc, size_t position) {
+    paced_mark *mark = &paced_of(gc)->marks[position];
+    if (*mark != PACED_LIVE) {
+        *mark = PACED_LIVE;
+        follow_later(gc, position);
+    }
+}
+
+/* Makes a container old, if it is not, and returns its position. Its edges will be followed. */
+static size_t adopt(cb_gc *gc, cb_block *container, paced_mark mark) {
+    if (container->info & CB_OLD) {
+        return paced_position_of(paced_of(gc), container);
+    }
+    if (cb_bits_of(container)) {
+        paced_remove_young(gc, container);
+    }
+    size_t position = paced_add_old(gc, container, mark);
+    follow_later(gc, position);
+    return position;
+}
+
+CB_INLINE bool is_part_of_holder(const cb_block *block) {
+    return block->count == 1 && !cb_bits_of(block) &&
+           (!host_is_container(block) || paced_is_small_array(block));
+}
+
+/* What this passes by is judged by its tally instead. */
+CB_INLINE void mark_edge(void *context, cb_block *child) {
+    slice *self = context;
+    if (!(child->info & CB_OLD)) {
+        if (is_part_of_holder(child)) {
+            cb_stack_push(&self->parts, child);
+            return;
+        }
+        child = host_link_target(child);
+        if (!child || !(child->info & CB_OLD)) {
+            return;
+        }
+    }
+    mark_live_at(self->parts.gc, paced_position_of(self->state, child));
+}
+
+/* A tally wraps round, which at worst makes a live block a suspect. */
+CB_INLINE void tally_at(paced *state, size_t position) {
+    if (state->marks[position] != PACED_LIVE) {
+        state->marks[position] += PACED_ONE_EDGE;
+    }
+}
+
+/* A shared link's own edge counts once all of its holders have been seen. */
+static void tally_link(cb_gc *gc, cb_block *link) {
+    paced *state = paced_of(gc);
+    cb_block *target = host_link_target(link);
+    if (target) {
+        size_t position = adopt(gc, target, PACED_SUSPECT);
+        if (state->marks[position] != PACED_LIVE &&
+            paced_map_add(gc, &state->search.links, link) >= link->count) {
+            paced_map_remove(&state->search.links, link);
+            tally_at(state, position);
+        }
+    }
+}
+
+static void tally_unlisted(cb_gc *gc, cb_block *block) {
+    if (host_is_container(block)) {
+        tally_at(paced_of(gc), adopt(gc, block, PACED_SUSPECT));
+    } else {
+        tally_link(gc, block);
+    }
+}
+
+CB_INLINE void tally_edge(void *context, cb_block *child) {
+    slice *self = context;
+    if (child->info & CB_OLD) {
+        tally_at(self->state, paced_position_of(self->state, child));
+    } else if (is_part_of_holder(child)) {
+        cb_stack_push(&self->parts, child);
+    } else {
+        tally_unlisted(self->parts.gc, child);
+    }
+}
+
+CB_INLINE bool is_spent(const slice *self) { return self->work >= self->state->slice; }
+
+/* Parts that would overrun the slice are listed, so that a later one can go on from them. */
+CB_INLINE void follow_parts(slice *self, bool tallies) {
+    for (cb_block *part; (part = cb_stack_pop(&self->parts, 0));) {
+        if (CB_UNLIKELY(self->work >= 2 * self->state->slice) && host_is_container(part)) {
+            adopt(self->parts.gc, part, tallies ? PACED_SUSPECT + PACED_ONE_EDGE : PACED_LIVE);
+        } else {
+            self->work += 1 + host_slot_count(part);
+            host_each_edge(part, false, tallies ? tally_edge : mark_edge, self);
+        }
+    }
+}
+
+CB_INLINE void follow_array_part(slice *self, bool tallies) {
+    paced_search *search = &self->state->search;
+    cb_block *array = self->state->old.entries.items[search->array];
+    size_t size = cb_is_block(array) && !host_is_object(array) ? host_slot_count(array) : 0;
+    size_t from = search->element;
+    if (from >= size) {
+        search->array = 0;
+        return;
+    }
+    search->element = size - from > PACED_SMALL_ARRAY ? from + PACED_SMALL_ARRAY : size;
+    self->work += search->element - from;
+    host_each_element(array, from, search->element, tallies ? tally_edge : mark_edge, self);
+}
+
+CB_INLINE void follow_block(slice *self, size_t position, bool tallies) {
+    cb_block *block = self->state->old.entries.items[position];
+    self->work++;
+    if (!cb_is_block(block)) {
+        return;
+    }
+    size_t size = host_slot_count(block);
+    if (size > PACED_SMALL_ARRAY && !host_is_object(block)) {
+        self->state->search.array = position;
+        self->state->search.element = 0;
+    } else {
+        self->work += size;
+        host_each_edge(block, false, tallies ? tally_edge : mark_edge, self);
+    }
+}
+
+/* Follows edges until the slice is spent. True if none is left to follow. */
+CB_INLINE bool follow_pending(slice *self, bool tallies) {
+    paced_search *search = &self->state->search;
+    while (search->array || search->pending_count) {
+        if (is_spent(self)) {
+            return false;
+        }
+        if (search->array) {
+            follow_array_part(self, tallies);
+        } else {
+            follow_block(self, search->pending[--search->pending_count], tallies);
+        }
+        follow_parts(self, tallies);
+    }
+    return true;
+}
+
+/* Moves on to the next block with this belief. False at the end of the list, or of the slice. */
+CB_INLINE bool pass_on_to(slice *self, paced_mark belief) {
+    const paced *state = self->state;
+    size_t from = state->search.next;
+    size_t end = from + MARKS_PER_SLOT * state->slice;
+    end = end < state->old.entries.count ? end : state->old.entries.count;
+    size_t at = from;
+    while (at < end && (paced_belief(state->marks[at]) != belief ||
+                        !cb_is_block(state->old.entries.items[at]))) {
+        at++;
+    }
+    self->work += 1 + (at - from) / MARKS_PER_SLOT;
+    self->state->search.next = at;
+    return at < end;
+}
+
+CB_INLINE bool pass_is_over(const paced *state) {
+    return state->search.next == state->old.entries.count;
+}
+
+CB_INLINE slice open_slice(cb_gc *gc) { return (slice){cb_stack_open(gc), paced_of(gc), 0}; }
+
+static void mark_variable(void *gc, cb_block *container) {
+    mark_live_at(gc, adopt(gc, container, PACED_LIVE));
+}
+
+static void enter(paced_search *search, paced_phase phase) {
+    search->phase = phase;
+    search->next = CB_FIRST_POSITION;
+}
+
+/* Each of these does a slice of its phase, and returns the work. */
+
+static size_t mark(cb_gc *gc) {
+    slice self = open_slice(gc);
+    if (follow_pending(&self, false)) {
+        enter(&self.state->search, PACED_TALLY);
+    }
+    return self.work;
+}
+
+static size_t tally(cb_gc *gc) {
+    slice self = open_slice(gc);
+    paced_search *search = &self.state->search;
+    while (follow_pending(&self, true) && !is_spent(&self)) {
+        if (pass_on_to(&self, PACED_UNSEEN)) {
+            self.state->marks[search->next] += PACED_SUSPECT;
+            follow_later(gc, search->next++);
+        } else if (pass_is_over(self.state)) {
+            enter(search, PACED_CHECK);
+            break;
+        }
+    }
+    return self.work;
+}
+
+static bool has_other_holders(const paced *state, size_t position) {
+    const cb_block *block = state->old.entries.items[position];
+    return (paced_mark)(block->count * PACED_ONE_EDGE + PACED_SUSPECT) != state->marks[position];
+}
+
+static void begin_round(paced_search *search, paced_mark suspect, size_t slices) {
+    enter(search, PACED_CONFIRM);
+    search->suspect = suspect;
+    search->round_slices = slices;
+    search->round_found = search->round_survivors = 0;
+}
+
+static size_t check(cb_gc *gc) {
+    slice self = open_slice(gc);
+    paced_search *search = &self.state->search;
+    while (follow_pending(&self, false) && !is_spent(&self)) {
+        if (pass_on_to(&self, PACED_SUSPECT)) {
+            if (has_other_holders(self.state, search->next)) {
+                mark_live_at(gc, search->next);
+            }
+            search->next++;
+        } else if (pass_is_over(self.state)) {
+            /* A variable that walks a structure may have been just behind the pass all along. */
+            host_each_variable(gc, mark_variable, gc);
+            begin_round(search, PACED_SUSPECT, 1);
+            break;
+        }
+    }
+    return self.work;
+}
+
+/*
+ * A suspect survives its trial if other garbage holds it, so survivors get another round while
+ * rounds free anything. Each round's trials are larger, so that a long chain takes few rounds.
+ */
+static uint64_t confirm(cb_gc *gc) {
+    paced *state = paced_of(gc);
+    paced_search *search = &state->search;
+    if (search->array || search->pending_count) {
+        slice self = open_slice(gc);
+        follow_pending(&self, false);
+        search->work += self.work;
+        return 0;
+    }
+    uint64_t found = paced_try_suspects(gc);
+    search->round_found += found;
+    if (pass_is_over(state) && search->round_found && search->round_survivors) {
+        begin_round(search, PACED_SUSPECT + PACED_ALSO_SUSPECT - search->suspect,
+                    search->round_slices < UINT32_MAX ? ROUND_GROWTH * search->round_slices
+                                                      : search->round_slices);
+    } else if (pass_is_over(state)) {
+        paced_end_search(gc);
+    }
+    return found;
+}
+
+uint64_t paced_advance_search(cb_gc *gc) {
+    paced_search *search = &paced_of(gc)->search;
+    if (search->phase == PACED_CONFIRM) {
+        uint64_t found = confirm(gc);
+        search->found += found;
+        return found;
+    }
+    size_t work = search->phase == PACED_MARK    ? mark(gc)
+                  : search->phase == PACED_TALLY ? tally(gc)
+                                                 : check(gc);
+    search->work += work;
+    return 0;
+}
+
+void paced_begin_search(cb_gc *gc) {
+    paced *state = paced_of(gc);
+    memset(state->marks, PACED_UNSEEN, state->old.entries.count * sizeof *state->marks);
+    state->search.work = state->search.found = 0;
+    enter(&state->search, PACED_MARK);
+    host_each_variable(gc, mark_variable, gc);
+}
+
+void paced_end_search(cb_gc *gc) {
+    paced_search *search = &paced_of(gc)->search;
+    paced_map_clear(gc, &search->links);
+    search->pending_count = search->array = 0;
+    search->phase = PACED_IDLE;
+}

@@ -1,0 +1,20 @@
+/*
+ * Disposing of garbage as PHP does up to 7.3: all destructors, and then the freeing, in one run.
+ * A destructor may resurrect some of the garbage. PHP can then free what is reachable; here the
+ * garbage is tried again first.
+ */
+#ifndef CYCLEBENCH_COUNTING_RESURRECTION_H
+#define CYCLEBENCH_COUNTING_RESURRECTION_H
+
+#include "collectors/counting/trial_deletion.h"
+
+#define cb_destruct_and_free CB_HOSTED(destruct_and_free)
+
+/*
+ * `garbage` is what cb_gather() listed. `roots_children` says whether the live blocks that it
+ * holds are reported when it lets go. They always are if a destructor ran, since one may have left
+ * garbage as the last holder of a new cycle.
+ */
+void cb_destruct_and_free(cb_gc *gc, const cb_trial *trial, cb_span garbage, bool roots_children);
+
+#endif

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The commands that run a real PHP: the `php` in PATH, or $PHP. Usage: real.sh CASE
 # shellcheck disable=SC2016 # the dollars are PHP's and jq's
+# shellcheck disable=SC2317 # both_ways calls each `check`
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -92,6 +93,25 @@ test_a_forked_child_is_not_the_measurement() {
     both_ways check
 }
 
+test_job_is_found_or_said_to_be_missing() {
+    php_file library.php 'namespace Library; function job($n) { exit(1); }'
+    php_file spaced.php 'namespace App; require "library.php"; function job($n) { if ($n == 7) { exit(7); } }'
+    php_file two.php 'namespace A; function job($n) {} namespace B; function job($n) {}'
+    php_file helper.php 'function job($n) {}'
+    php_file hidden.php 'namespace App; require "helper.php"; function job($n) {}'
+    php_file borrows.php 'require "helper.php";'
+    measure --php "$php" -w hidden.php,borrows.php
+    figures '[.requests, .message]' '[[1,"there are several job functions: App\\job, job; keep one"],[1,null]]'
+    figures .jobs_done '[0,1000]'
+    php_file lazy.php 'function job($n) { yield $n; }'
+    measure --php "$php" -w spaced.php,two.php,lazy.php
+    figures '[.status, .jobs_done]' '[["error",7],["error",0],["error",0]]'
+    figures .message '["the script called exit(7)","there are several job functions: A\\job, B\\job; keep one","job() is a generator, so calling it runs none of its code"]'
+    php_file none.php 'class Worker { function job($n) {} }'
+    measure --php "$php" -w none.php -n 2
+    figures '[.requests, .notes]' '[[2,["none.php has no job(), so each job is one whole run of it"]]]'
+}
+
 test_an_exit_is_reported_at_its_job() {
     php_file dies.php 'function job($n) { echo "job $n\n"; if ($n == 5) { die("cannot connect\n"); } }'
     php_file fails.php 'function job($n) { if ($n == 5) { exit(3); } }'
@@ -100,6 +120,25 @@ test_an_exit_is_reported_at_its_job() {
     trap '' CHLD
     measure --php "$php" -s php82 -w fails.php
     figures '[.status, .jobs_done, .message]' '[["error",5,"the script called exit(3)"],["error",5,"the script called exit(3)"]]'
+}
+
+test_settings_hold_or_the_row_says_so() {
+    php_file early.php 'gc_enable(); ini_set("memory_limit", "-1");
+        function job($n) { $a = new stdClass; $a->self = $a; }'
+    php_file late.php 'function job($n) { gc_enable(); $a = new stdClass; $a->self = $a; }'
+    php_file greedy.php 'function job($n) { ini_set("memory_limit", "1G"); return strlen(str_repeat("x", 40 << 20)); }'
+    check() {
+        measure --php "$php" -w early.php -n 25k --gc off
+        figures '[.status, .runs, .roots >= 25000, .message]' '[["ok",0,true,null]]'
+        measure --php "$php" -w early.php -n 100k --gc off --memory-limit 8M -d max_memory_limit=4M 2>/dev/null
+        holds '.results[0] | .status == "out-of-memory" and (.message | contains("size of 8388608 bytes"))'
+    }
+    both_ways check
+    without_extension measure --php "$php" -w late.php,greedy.php -n 2 --gc off --memory-limit 16M
+    figures .message '["--gc off did not hold: the script turned the collector on","--memory-limit did not hold: the script changed memory_limit"]'
+    ((version >= 80200)) || return 0
+    measure --php "$php" -w late.php,greedy.php -n 25k --gc off --memory-limit 16M
+    figures '[.status, .runs]' '[["ok",0],["out-of-memory",0]]'
 }
 
 test_rules_collect_under_enable_gc_0() {
@@ -121,6 +160,24 @@ test_the_peak_survives_a_reset() {
     both_ways check
 }
 
+test_opcache_takes_new_files() {
+    "$php" -r 'exit((int) !function_exists("opcache_get_status"));' || return 0
+    php_file new.php 'function job($n) { if (!opcache_is_script_cached(__FILE__)) { exit(1); } }'
+    measure --php "$php" -d opcache.enable_cli=1 -w new.php,ring -n 1
+    figures .status '["ok","ok"]'
+}
+
+test_running_out_of_memory_names_its_cause() {
+    php_file halves.php 'function job($n) { $GLOBALS["blobs"][$n] = str_repeat("b", 1 << 20); }'
+    measure --php "$php" -w halves.php,fat-cycle --memory-limit 32M
+    figures '[.status, (.message | contains("whole chunks of 2 MiB"))]' '[["out-of-memory",true],["out-of-memory",false]]'
+    php_file huge.php 'function job($n) { $a = str_repeat("b", 1500000000); }'
+    ulimit -v 1000000
+    measure --php "$php" -s php82 -w huge.php
+    ended_with 1
+    figures '[.status, (.message | contains("the machine ran out of memory"))]' '[["error",true],["error",true]]'
+}
+
 test_errors_keep_their_text_and_place() {
     printf '#!/usr/bin/env php\n<?php\ndeclare(strict_types=1);\nfunction job($n) { strlen($n); }\n' >shebang.php
     printf '\xef\xbb\xbf<?php\r\nnamespace App;\r\nfunction job($n) { nothing(); }\r\n' >marked.php
@@ -132,6 +189,11 @@ test_errors_keep_their_text_and_place() {
     holds '.results[1].message | contains("/marked.php:3: uncaught Error")'
     holds '.results[2].message | test("recoverable.php:2: .*could not be converted to string")'
     holds '[.results[3,4].message | test("Error: é+(\\.\\.\\.|…)?$")] == [true, true]'
+}
+
+test_a_hanging_php_is_not_waited_for() {
+    shell_file hangs 'sleep 100'
+    exits 2 "'./hangs' did not answer within 1.00 s" "$CYCLEBENCH" run --php ./hangs --timeout 1s
 }
 
 test_nothing_outlives_a_killed_parent() {
@@ -149,6 +211,135 @@ test_a_file_size_limit_leaves_no_draft() {
     echo old >kept.json
     exits 1 "File too large" bash -c 'ulimit -f 1; "$@" >/dev/null' - "$CYCLEBENCH" run --php "$php" -w daemon -p services=9 -n 9 --repeat 1 -o kept.json
     equal "$(echo kept*) $(<kept.json)" "kept.json old"
+}
+
+test_a_whole_program_runs_as_it_would_alone() {
+    printf '#!/usr/bin/env php\n' >tool
+    cat >>tool <<'PHP'
+<?php
+declare(strict_types=1);
+function job($n) { exit(1); }
+$facts = [$argc, $argv, $_SERVER['SCRIPT_FILENAME'], get_included_files()[0], debug_backtrace(), __LINE__];
+register_shutdown_function(function () use ($facts) {
+    for ($i = 0; $i < 30000; $i++) { $a = new stdClass; $a->self = $a; }
+    file_put_contents('seen', json_encode($facts));
+});
+exit(0);
+PHP
+    "$php" tool -n '' -- 'a b' --help
+    mv seen alone
+    check() {
+        measure --php "$php" -- tool -n '' -- 'a b' --help
+        equal "$(<seen)" "$(<alone)"
+        figures '[.status, .jobs_done, .runs, .cpu_seconds > 0]' '[["ok",1,2,true]]'
+    }
+    mkdir temporaries
+    TMPDIR=$scratch/temporaries both_ways check
+    rmdir temporaries
+}
+
+test_a_whole_program_that_fails() {
+    php_file fails.php 'register_shutdown_function(function () use ($argv) { touch($argv[1]); $argv[1] == "late" && exit(0); });
+        if ($argv[1] == "throw") { throw new LogicException("no way"); }
+        if ($argv[1] == "exit") { fwrite(STDERR, "no input\n"); exit(4); }'
+    measure --php "$php" -- fails.php throw
+    holds '.results[0] | .status == "error" and (.message | endswith("fails.php:3: Uncaught LogicException: no way"))'
+    measure --php "$php" -- fails.php exit
+    figures .message '["the program ended with exit status 4, after printing: no input"]'
+    measure --php "$php" -- fails.php late
+    figures '[.status, .jobs_done]' '[["ok",1]]'
+    rm throw exit late
+    shell_file wrapper 'php fails.php'
+    exits 2 "wrapper is not a PHP file" "$CYCLEBENCH" run --php "$php" -- wrapper
+    exits 2 "is not a PHP file" "$CYCLEBENCH" run --php "$php" -- "$php" fails.php
+    exits 2 "missing.php: No such file" "$CYCLEBENCH" run --php "$php" -- missing.php
+    exits 2 "real PHP" "$CYCLEBENCH" run -s php82 -- fails.php
+}
+
+test_checksums_follow_what_is_computed() {
+    local value
+    php_file prints.php 'echo str_repeat("x", 3000000), $argv[1], str_repeat("x", 3000000);'
+    for value in a b a; do
+        measure --php "$php" -- prints.php $value
+        jq '.results[0].checksum' out.json
+    done >sums
+    for value in null 1 '"1"' 1.0 '[1, 2]' '[2, 1]' '["a" => [1]]' 'new stdClass' '$GLOBALS["loop"]' 1; do
+        php_file returns.php '$loop = []; $loop[0] = &$loop; $loop[1] = &$loop;'" function job(\$n) { return \$n == 2 ? $value : null; }"
+        measure --php "$php" -w returns.php -n 6 --request-jobs 0,2
+        jq '[.results[].checksum] | unique[]' out.json
+    done >>sums
+    equal "$(wc -l <sums) $(sort -u sums | wc -l) $(uniq sums | wc -l)" "13 11 13"
+}
+
+test_settings_reach_php() {
+    php_file precise.php 'function job($n) { if (ini_get("precision") !== "5") { exit(1); } }'
+    measure --php "$php" -w precise.php -n 1 -d precision=5
+    figures .status '["ok"]'
+    exits 0 "has no setting called presicion" "$CYCLEBENCH" run --php "$php" -w ring -n 1 --repeat 1 -d presicion=5
+    exits 2 "PHP cannot parse a setting" "$CYCLEBENCH" run --php "$php" -w ring -d 'precision=a(b'
+    exits 2 "give --memory-limit" "$CYCLEBENCH" run --php "$php" -w ring -d memory_limit=1G
+}
+
+test_children_share_the_pinned_core() {
+    php_file cores.php 'exit(preg_match("/Cpus_allowed_list:\s+\d+$/m", shell_exec("cat /proc/self/status")) ? 0 : 1);'
+    measure --php "$php" -- cores.php
+    figures .status '["ok"]'
+}
+
+test_growth_is_found_under_a_flushed_batch() {
+    local batch='$GLOBALS["batch"][] = str_repeat("x", 100000); if ($n % 100 == 99) { $GLOBALS["batch"] = []; }'
+    php_file level.php "function job(\$n) { $batch }"
+    php_file leaks.php "function job(\$n) { $batch \$GLOBALS['history'][] = str_repeat('y', 5000); }"
+    measure --php "$php" -w level.php,leaks.php
+    holds '[.results[].growth_bytes_per_job] | .[0] == 0 and .[1] > 5000 and .[1] < 5300'
+}
+
+test_a_missing_extension_is_named() {
+    local wanted="cmake -B build -DCYCLEBENCH_PHP_CONFIG="
+    ((version >= 80200)) || wanted="is for 8.2 to 8.5"
+    without_extension exits 2 "$wanted" "$CYCLEBENCH" run --inside "$php" -s php82 -w ring
+    ((version >= 80200)) || return 0
+    mkdir "php-$((version / 10000)).$((version / 100 % 100))"
+    echo broken >"$(echo php-*)/cyclebench.so"
+    without_extension exits 2 "does not load" "$CYCLEBENCH" exec --inside "$php" -s php82 "$examples/worker.php"
+    without_extension exits 0 "going on without it" "$CYCLEBENCH" run --php "$php" -w ring -n 1 --repeat 1
+}
+
+test_stock_rows_are_observed() {
+    ((version >= 80200)) || return 0
+    measure --php "$php" -w ring -n 2000
+    holds '.results[0] | .runs > 5 and .pause_count == .runs and (.pauses.seconds | add) / .gc_seconds > 0.999
+        and .gc_seconds < .wall_seconds and .utilisation["100ms"] < 1 and .timeline.seconds == (.timeline.seconds | sort)'
+}
+
+test_collectors_run_inside() {
+    ((version >= 80200)) || return 0
+    measure --inside "$php" -s php70,php52 -w ring -n 1000 -p length=25 --root-buffer 1k,10k
+    holds '[.results[] | [.strategy, .root_buffer, .runs]] | sort | map(select(.[0] != "php52"))
+        == [["php70",1000,24],["php70",10000,2],["real",10000,2]]'
+    holds '[.results[] | [.host, .status, .checksum, .version, .pause_count == .runs]] | unique | length == 1'
+}
+
+test_exec_runs_a_program_inside() {
+    ((version >= 80200)) || return 0
+    php_file counts.php 'for ($i = 0; $i < 1000; $i++) { $a = new stdClass; $a->self = $a; }
+        echo cyclebench_collector(), " ", gc_status()["runs"], " ", gc_collect_cycles() > 900 ? "many " : "few ";
+        echo ini_get("precision"), " ", implode("|", $argv), " ", fgets(STDIN);
+        exit(5);'
+    local inside=("$CYCLEBENCH" exec --inside "$php" -s php70 -d precision=5)
+    equal "$("${inside[@]}" --root-buffer 100 counts.php -s -- x <<<in; echo $?)" $'php70 9 few 5 counts.php|-s|--|x in\n5'
+    equal "$("${inside[@]}" --gc off counts.php </dev/null)" 'php70 0 many 5 counts.php '
+    exits 2 "before the file" "$CYCLEBENCH" exec -s php70 counts.php --inside "$php"
+    exits 2 "cannot be used with --inside" "${inside[@]}" --explain counts.php
+}
+
+test_apps_run_by_name() {
+    ((version >= 80200)) || return 0
+    mkdir temporaries
+    TMPDIR=$scratch/temporaries measure --php "$php" -w Twig -n 2
+    figures '[.workload, .status, (.parameters | length > 0)]' '[["twig","ok",true]]'
+    rmdir temporaries
+    exits 2 "twig runs only on a real PHP" "$CYCLEBENCH" run -w twig
 }
 
 test_the_php_parser_example() {

@@ -6,23 +6,30 @@ namespace Cyclebench;
 
 final class Worker
 {
+    private static $file = '';
+
     public static function begin(): void
     {
+        self::$file = realpath(Plan::SCRIPT);
         // Element by element, since replacing a shared array would buffer the old one as a root.
         $GLOBALS['argv'][0] = $_SERVER['argv'][0] = Plan::SCRIPT;
         $_SERVER['SCRIPT_FILENAME'] = $_SERVER['SCRIPT_NAME'] = $_SERVER['PHP_SELF'] = Plan::SCRIPT;
         Request::begin(self::class . '::shutDown');
     }
 
-    /** @return string[] the functions called job in a namespace: the script's own, if it has any */
-    private static function namespacedJobs(): array
+    private static function isOwn(string $function): bool
+    {
+        return Plan::BUILT_IN || (new \ReflectionFunction($function))->getFileName() === self::$file;
+    }
+
+    /** @return string[] the functions called job, in any namespace: the script's own, if it has any */
+    private static function jobFunctions(): array
     {
         $all = $own = [];
-        foreach (preg_grep('/\\\\job$/', get_defined_functions()['user']) as $name) {
-            $function = new \ReflectionFunction($name);
-            $all[] = $function->name;
-            if ($function->getFileName() === realpath(Plan::SCRIPT)) {
-                $own[] = $function->name;
+        foreach (preg_grep('/(^|\\\\)job$/', get_defined_functions()['user']) as $name) {
+            $all[] = $name = (new \ReflectionFunction($name))->name;
+            if (self::isOwn($name)) {
+                $own[] = $name;
             }
         }
         return $own ?: $all;
@@ -31,17 +38,20 @@ final class Worker
     /** The jobs' loop calls \job() by name, which is the fastest call, so one is made if need be. */
     private static function findJob(): ?string
     {
-        if (function_exists('job')) {
+        $hasGlobal = function_exists('job');
+        if ($hasGlobal && self::isOwn('job')) {
             return 'job';
         }
         // If there is none the script has ended, and the search is no part of its time or peak.
-        Request::checkSettings();
         Meter::sayFigures();
-        $names = self::namespacedJobs();
+        $names = self::jobFunctions();
+        if ($hasGlobal && !preg_grep('/^job$/i', $names)) {
+            $names[] = 'job';
+        }
         if (count($names) > 1) {
             Request::fail('F', 'there are several job functions: ' . implode(', ', $names) . '; keep one');
         }
-        if ($names) {
+        if ($names && !$hasGlobal) {
             eval("function job(\$n) { return \\$names[0](\$n); }");
         }
         return $names[0] ?? null;
@@ -51,10 +61,11 @@ final class Worker
     {
         $name = self::findJob();
         if ($name === null) {
+            Request::checkSettings();
             Request::end('S');
             return;
         }
-        if (!Plan::BUILT_IN && (new \ReflectionFunction($name))->isGenerator()) {
+        if ((new \ReflectionFunction($name))->isGenerator()) {
             Request::fail('F', "$name() is a generator, so calling it runs none of its code");
         }
         Request::$isSetUp = true;
@@ -68,8 +79,7 @@ final class Worker
     public static function shutDown(): void
     {
         if (!Request::isOver()) {
-            $hasJob = function_exists('job') || self::namespacedJobs();
-            Request::end($hasJob ? 'X ' . (int) Request::$isSetUp : 'S');
+            Request::end(self::jobFunctions() ? 'X ' . (int) Request::$isSetUp : 'S');
         }
     }
 }

@@ -12,7 +12,6 @@ typedef struct runner {
     php_reader reader;
     const php_looks *looks;
     double began; /* by the clock, which also counts the start of each process */
-    unsigned overridden;
 } runner;
 
 static double duration_left(const runner *run) {
@@ -61,7 +60,6 @@ static void run_request(runner *run) {
                        .output_bytes = php_read_output});
     php_read_end(from);
     found->peak_rss_bytes = fmax(found->peak_rss_bytes, (double)child.peak_rss_bytes);
-    run->overridden |= report->overridden;
     if (!report->ending && report->has_end && from->cell->subject->is_program)
         report->ending = ENDED_SCRIPT; /* a shutdown function called exit */
     found->single_job = report->ending == ENDED_SCRIPT || from->cell->subject->is_program;
@@ -87,12 +85,12 @@ static void set_checksum(const php_reader *from) {
     snprintf(found->checksum, sizeof found->checksum, "%016" PRIx64, sum);
 }
 
-static void report_overrides(const runner *run) {
-    const cell *settings = run->reader.cell;
-    measurement *found = run->reader.found;
-    bool gc = run->overridden & OVERRODE_GC;
+static void report_overrides(const php_reader *from) {
+    const cell *settings = from->cell;
+    measurement *found = from->found;
+    bool gc = from->changed & SETTING_GC;
     bool limit = settings->memory_limit &&
-                 (run->overridden & OVERRODE_LIMIT ||
+                 (from->changed & SETTING_LIMIT ||
                   found->figures[PEAK_REAL_BYTES] > (double)settings->memory_limit);
     found->overridden = gc || limit;
     if (found->overridden && !found->exited)
@@ -101,6 +99,14 @@ static void report_overrides(const runner *run) {
                         gc && limit ? "; " : "",
                         limit ? "--memory-limit did not hold: the script changed memory_limit"
                               : "");
+}
+
+static void note_ignored(measurement *found, unsigned settings) {
+    if (settings & SETTING_GC)
+        measurement_note(found, "the script's own gc_enable() was ignored, to hold --gc off");
+    if (settings & SETTING_LIMIT)
+        measurement_note(found,
+                         "the script's own memory_limit was ignored, to hold --memory-limit");
 }
 
 static void add_notes(const php_reader *from) {
@@ -121,10 +127,11 @@ void real_measure_looking(const cell *settings, measurement *found, const php_lo
         .reader = php_reader_create(settings, found), .looks = looks, .began = clock_seconds()};
     while (found->outcome == OUTCOME_NONE && !process_interrupted())
         run_request(&run);
+    note_ignored(found, run.reader.ignored & ~run.reader.changed);
     if (found->outcome != OUTCOME_OK)
         return;
     set_checksum(&run.reader);
-    report_overrides(&run);
+    report_overrides(&run.reader);
     add_notes(&run.reader);
 }
 

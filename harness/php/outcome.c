@@ -53,6 +53,7 @@ static void end_at_limit(const php_reader *from) {
                     "of 2 MiB, and held %s of them",
                     format_bytes(used).text, format_bytes((double)report->end[END_PEAK_REAL]).text);
     add_to_message(from->found, "; ", reason);
+    measurement_note(from->found, "%s", reason);
     free(reason);
 }
 

@@ -87,7 +87,8 @@ void php_read_line(void *context, const char *line) {
         memcpy(report->start, field, sizeof report->start);
         report->has_start = true;
     } else if (letter == 'O') {
-        report->overridden |= (unsigned)field[0];
+        from->changed |= (unsigned)field[0];
+        from->ignored |= (unsigned)field[1];
     } else if (strchr("HJPLE", letter)) {
         read_job_line(from, letter, field);
     } else {

@@ -7,7 +7,7 @@
  *   J job at bytes count batch single   a stride of jobs
  *   P job at length                     a pause
  *   L job bytes length                  reachable bytes, and the time that it took to find them
- *   O which                             the script changed these settings (see OVERRODE_GC)
+ *   O changed ignored                   settings that the script changed, and tried to in vain
  *   E ...                               the request's figures so far (see `end_field`)
  *   p at length before after            from the extension: a pause, and the heap around it
  *   h at bytes                          from the extension: the heap
@@ -30,7 +30,7 @@ typedef enum php_ending {
     ENDED_BY_ERROR = 'F'
 } php_ending;
 
-enum { OVERRODE_GC = 1, OVERRODE_LIMIT = 2 };
+enum { SETTING_GC = 1, SETTING_LIMIT = 2 };
 
 enum end_field {
     END_JOB,
@@ -60,7 +60,6 @@ typedef struct php_report {
     bool has_start, has_end;
     uint64_t latest; /* the greatest time in any line */
     uint64_t paused; /* by the extension's lines */
-    unsigned overridden;
     php_ending ending;
     char ending_text[1024];
     char printed[256]; /* the end of standard output */
@@ -69,9 +68,10 @@ typedef struct php_report {
 typedef struct php_reader {
     const cell *cell;
     measurement *found;
-    uint64_t elapsed;     /* in earlier requests */
-    uint64_t jobs_began;  /* the end of the first set-up */
-    uint64_t output_hash; /* FNV-1a, over all requests */
+    uint64_t elapsed;          /* in earlier requests */
+    uint64_t jobs_began;       /* the end of the first set-up */
+    uint64_t output_hash;      /* FNV-1a, over all requests */
+    unsigned changed, ignored; /* sets of SETTING_GC and SETTING_LIMIT, over all requests */
     php_report report;
 } php_reader;
 

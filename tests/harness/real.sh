@@ -130,6 +130,7 @@ test_settings_hold_or_the_row_says_so() {
     check() {
         measure --php "$php" -w early.php -n 25k --gc off
         figures '[.status, .runs, .roots >= 25000, .message]' '[["ok",0,true,null]]'
+        holds '.results[0].notes | length == 2 and all(contains("was ignored"))'
         measure --php "$php" -w early.php -n 100k --gc off --memory-limit 8M -d max_memory_limit=4M 2>/dev/null
         holds '.results[0] | .status == "out-of-memory" and (.message | contains("size of 8388608 bytes"))'
     }
@@ -139,6 +140,7 @@ test_settings_hold_or_the_row_says_so() {
     ((version >= 80200)) || return 0
     measure --php "$php" -w late.php,greedy.php -n 25k --gc off --memory-limit 16M
     figures '[.status, .runs]' '[["ok",0],["out-of-memory",0]]'
+    figures '.notes | map(split(" ")[3])' '[["gc_enable()"],["memory_limit"]]'
 }
 
 test_rules_collect_under_enable_gc_0() {
@@ -221,7 +223,7 @@ declare(strict_types=1);
 function job($n) { exit(1); }
 $facts = [$argc, $argv, $_SERVER['SCRIPT_FILENAME'], get_included_files()[0], debug_backtrace(), __LINE__];
 register_shutdown_function(function () use ($facts) {
-    for ($i = 0; $i < 30000; $i++) { $a = new stdClass; $a->self = $a; }
+    $big = str_repeat('x', 5000000 + count($facts));
     file_put_contents('seen', json_encode($facts));
 });
 exit(0);
@@ -231,7 +233,7 @@ PHP
     check() {
         measure --php "$php" -- tool -n '' -- 'a b' --help
         equal "$(<seen)" "$(<alone)"
-        figures '[.status, .jobs_done, .runs, .cpu_seconds > 0]' '[["ok",1,2,true]]'
+        figures '[.status, .jobs_done, .peak_bytes > 4900000, .cpu_seconds > 0]' '[["ok",1,true,true]]'
     }
     mkdir temporaries
     TMPDIR=$scratch/temporaries both_ways check
@@ -291,7 +293,7 @@ test_growth_is_found_under_a_flushed_batch() {
     php_file level.php "function job(\$n) { $batch }"
     php_file leaks.php "function job(\$n) { $batch \$GLOBALS['history'][] = str_repeat('y', 5000); }"
     measure --php "$php" -w level.php,leaks.php
-    holds '[.results[].growth_bytes_per_job] | .[0] == 0 and .[1] > 5000 and .[1] < 5300'
+    holds '[.results[].growth_bytes_per_job] | .[0] == 0 and .[1] >= 8192 and .[1] < 8300' # two pages, and the list
 }
 
 test_a_missing_extension_is_named() {

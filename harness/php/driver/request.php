@@ -25,7 +25,7 @@ final class Request
     }
 
     /** Only gc_enable() makes the root buffer, which zend.enable_gc=0 leaves out. */
-    public static function applySettings(): void
+    private static function applySettings(): void
     {
         self::unlock();
         if (Plan::GC_OFF || !self::$isSetUp) {
@@ -51,13 +51,25 @@ final class Request
         }
     }
 
-    /** Without the extension a change cannot be prevented, only reported. */
+    /** Bit 0 for the collector and bit 1 for the limit: whether the script has changed it. */
+    private static function changes(): int
+    {
+        return (int) (Plan::GC_OFF && gc_enabled()) | (int) (ini_get('memory_limit') !== Plan::LIMIT) << 1;
+    }
+
+    /** Without the extension, a change in set-up can be undone, but a later one only reported. */
+    public static function endSetUp(): void
+    {
+        Report::say('O 0 ' . self::changes());
+        self::$isSetUp = true;
+        self::applySettings();
+    }
+
     public static function checkSettings(): void
     {
-        $overridden = (int) (Plan::GC_OFF && gc_enabled()) | (int) (ini_get('memory_limit') !== Plan::LIMIT) << 1;
-        if ($overridden & ~self::$overridden) {
-            self::$overridden |= $overridden;
-            Report::say('O ' . self::$overridden);
+        if (self::changes() & ~self::$overridden) {
+            self::$overridden |= self::changes();
+            Report::say('O ' . self::$overridden . ' 0');
         }
     }
 
@@ -65,6 +77,9 @@ final class Request
     public static function end(string $ending): void
     {
         self::$hasEnded = true;
+        if (Plan::EXTENDED) {
+            Report::say('O 0 ' . ((int) \cyclebench_refused('zend.enable_gc') | (int) \cyclebench_refused('memory_limit') << 1));
+        }
         Report::say($ending);
         Report::flush();
     }

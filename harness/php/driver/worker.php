@@ -68,8 +68,7 @@ final class Worker
         if ((new \ReflectionFunction($name))->isGenerator()) {
             Request::fail('F', "$name() is a generator, so calling it runs none of its code");
         }
-        Request::$isSetUp = true;
-        Request::applySettings();
+        Request::endSetUp();
         Jobs::run();
         Request::checkSettings();
         Meter::sayFigures();

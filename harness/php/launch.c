@@ -131,6 +131,7 @@ static void add_extension_settings(launch *self) {
 static void add_settings(launch *self) {
     php_command *command = &self->command;
     php_command_set(command, "display_errors", "stderr");
+    php_command_set(command, "fatal_error_backtraces", "0"); /* they would add to the peak */
     /* Or else opcache skips a file for its first two seconds, and early repeats run uncached. */
     php_command_set(command, "opcache.file_update_protection", "0");
     php_command_set_each(command, &self->php->ini);

@@ -1,11 +1,12 @@
 /* The driver's last line tells most endings; the rest are told by how the process ended. */
 #include "harness/php/outcome.h"
 
-#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* A limit that is reached with less than this share of it in use was lost to chunks. */
 #define FULL_SHARE 0.9
+#define CHUNK_BYTES (2.0 * 1024 * 1024)
 
 static void add_to_message(measurement *found, const char *introduction, const char *more) {
     char *message = text_printf("%s%s%s", found->message, *more ? introduction : "", more);
@@ -40,18 +41,19 @@ static void end_by_exit(const php_reader *from, const process_result *child, boo
     add_last_words(from, child, child->code != 0);
 }
 
+/* PHP may free memory on its way out, so the chunks must still be enough to explain the failure. */
 static void end_at_limit(const php_reader *from) {
     const php_report *report = &from->report;
     measurement_end(from->found, OUTCOME_OUT_OF_MEMORY, "%s", report->ending_text);
     const char *tried = strstr(report->ending_text, "allocate ");
-    double used = (double)report->end[END_BYTES];
-    if (!tried || used + strtod(tried + strlen("allocate "), NULL) >
-                      FULL_SHARE * (double)from->cell->memory_limit)
+    double wanted = tried ? strtod(tried + strlen("allocate "), NULL) : 0;
+    double used = (double)report->end[END_BYTES], held = (double)report->end[END_REAL_BYTES];
+    double limit = (double)from->cell->memory_limit;
+    if (!tried || used + wanted > FULL_SHARE * limit || held + fmax(wanted, CHUNK_BYTES) <= limit)
         return;
-    char *reason =
-        text_printf("only %s was in use, but PHP charges memory_limit in whole chunks "
-                    "of 2 MiB, and held %s of them",
-                    format_bytes(used).text, format_bytes((double)report->end[END_PEAK_REAL]).text);
+    char *reason = text_printf("only %s was in use, but PHP charges memory_limit in whole chunks "
+                               "of 2 MiB, and held %s of them",
+                               format_bytes(used).text, format_bytes(held).text);
     add_to_message(from->found, "; ", reason);
     measurement_note(from->found, "%s", reason);
     free(reason);

@@ -36,6 +36,7 @@ enum end_field {
     END_JOB,
     END_AT,
     END_BYTES,
+    END_REAL_BYTES,
     END_PEAK,
     END_PEAK_REAL,
     END_COLLECTOR_BYTES, /* negative if unknown */

@@ -170,9 +170,10 @@ test_opcache_takes_new_files() {
 }
 
 test_running_out_of_memory_names_its_cause() {
+    php_file deep.php 'function job($n) { job($n); }'
     php_file halves.php 'function job($n) { $GLOBALS["blobs"][$n] = str_repeat("b", 1 << 20); }'
-    measure --php "$php" -w halves.php,fat-cycle --memory-limit 32M
-    figures '[.status, (.message | contains("whole chunks of 2 MiB"))]' '[["out-of-memory",true],["out-of-memory",false]]'
+    measure --php "$php" -w halves.php,fat-cycle,deep.php --memory-limit 32M
+    figures '[.status, (.message | contains("whole chunks of 2 MiB"))]' '[["out-of-memory",true],["out-of-memory",false],["out-of-memory",false]]'
     php_file huge.php 'function job($n) { $a = str_repeat("b", 1500000000); }'
     ulimit -v 1000000
     measure --php "$php" -s php82 -w huge.php

@@ -102,6 +102,7 @@ final class Meter
     {
         $at = hrtime(true);
         $bytes = memory_get_usage();
+        $real = memory_get_usage(true);
         $peak = Plan::EXTENDED ? \cyclebench_figure('peak_bytes') : memory_get_peak_usage();
         $peakReal = Plan::EXTENDED ? \cyclebench_figure('peak_real_bytes') : memory_get_peak_usage(true);
         $collectorBytes = Plan::EXTENDED ? \cyclebench_figure('collector_bytes') : -1;
@@ -111,7 +112,7 @@ final class Meter
         $allTimed = (int) (self::$runsTimed === $status['runs']);
         $paused = (int) (($status['collector_time'] ?? -1) * 1e9);
         Report::say(
-            'E ' . Request::$job . " $at $bytes $peak $peakReal $collectorBytes $usage "
+            'E ' . Request::$job . " $at $bytes $real $peak $peakReal $collectorBytes $usage "
             . "$status[runs] $status[collected] $status[threshold] $status[roots] " . self::$collections
             . " $allTimed " . ($paused < 0 && $allTimed ? self::$paused : $paused)
             . ' ' . (int) gc_enabled() . ' ' . Request::$checksum

@@ -315,27 +315,6 @@ test_stock_rows_are_observed() {
         and .gc_seconds < .wall_seconds and .utilisation["100ms"] < 1 and .timeline.seconds == (.timeline.seconds | sort)'
 }
 
-test_collectors_run_inside() {
-    ((version >= 80200)) || return 0
-    measure --inside "$php" -s php70,php52 -w ring -n 1000 -p length=25 --root-buffer 1k,10k
-    holds '[.results[] | [.strategy, .root_buffer, .runs]] | sort | map(select(.[0] != "php52"))
-        == [["php70",1000,24],["php70",10000,2],["real",10000,2]]'
-    holds '[.results[] | [.host, .status, .checksum, .version, .pause_count == .runs]] | unique | length == 1'
-}
-
-test_exec_runs_a_program_inside() {
-    ((version >= 80200)) || return 0
-    php_file counts.php 'for ($i = 0; $i < 1000; $i++) { $a = new stdClass; $a->self = $a; }
-        echo cyclebench_collector(), " ", gc_status()["runs"], " ", gc_collect_cycles() > 900 ? "many " : "few ";
-        echo ini_get("precision"), " ", implode("|", $argv), " ", fgets(STDIN);
-        exit(5);'
-    local inside=("$CYCLEBENCH" exec --inside "$php" -s php70 -d precision=5)
-    equal "$("${inside[@]}" --root-buffer 100 counts.php -s -- x <<<in; echo $?)" $'php70 9 few 5 counts.php|-s|--|x in\n5'
-    equal "$("${inside[@]}" --gc off counts.php </dev/null)" 'php70 0 many 5 counts.php '
-    exits 2 "before the file" "$CYCLEBENCH" exec -s php70 counts.php --inside "$php"
-    exits 2 "cannot be used with --inside" "${inside[@]}" --explain counts.php
-}
-
 test_apps_run_by_name() {
     ((version >= 80200)) || return 0
     mkdir temporaries

@@ -46,19 +46,6 @@ void html_element(FILE *out, const char *tag, const char *text) {
     fprintf(out, "<%s>%s</%.*s>", tag, html_text(text), (int)strcspn(tag, " "), tag);
 }
 
-const char *shell_word(const char *text) {
-    bool plain = *text != '\0';
-    for (const char *at = text; *at; at++)
-        plain = plain && (isalnum((unsigned char)*at) || strchr("_-+=,./:", *at));
-    if (plain)
-        return text;
-    char *quoted = room_for(text, 4), *end = stpcpy(quoted, "'");
-    for (const char *at = text; *at; at++)
-        end += sprintf(end, *at == '\'' ? "'\\%c'" : "%c", *at);
-    *end = '\'';
-    return quoted;
-}
-
 static bool starts_character(char byte) { return ((unsigned char)byte & 0xC0) != 0x80; }
 
 size_t character_count(const char *text) {

@@ -8,7 +8,6 @@
 /* Each result is in the pool. */
 const char *gnuplot_string(const char *text); /* with its quotes; on one line */
 const char *html_text(const char *text);      /* for an element or a quoted attribute */
-const char *shell_word(const char *text);     /* quoted if it has to be */
 
 /* Writes <TAG>TEXT</TAG>. `tag` may carry attributes. */
 void html_element(FILE *out, const char *tag, const char *text);

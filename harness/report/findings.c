@@ -2,6 +2,7 @@
 #include "harness/report/findings.h"
 
 #include "harness/results/ratio.h"
+#include "harness/results/remarks.h"
 
 #include <math.h>
 
@@ -46,10 +47,7 @@ static double is_unclear(const study_cell *cell) {
     return json_is_true(json_object_get(cell->entry, "growth_unclear"));
 }
 
-static double was_preempted(const study_cell *cell) {
-    return 2 * entry_number(cell->entry, "preempted_repeats") >=
-           entry_number(cell->entry, "repeats");
-}
+static double was_preempted(const study_cell *cell) { return entry_is_preempted(cell->entry); }
 
 /* The finished cells whose figure is above zero, and the two extremes if there are any. */
 typedef struct field {
@@ -85,10 +83,6 @@ static const study_cell *baseline_of(cell_list cells) {
     return NULL;
 }
 
-static const char *percent(double share) {
-    return pooled_printf(share > 0 && share < 0.0995 ? "%.1f%%" : "%.0f%%", 100 * share);
-}
-
 /* The baseline's share says how much any change can gain. Without one, the largest does. */
 static void tell_gc_share(text_list *said, cell_list finished) {
     const study_cell *least = NULL, *most = field_of(finished, gc_share_of).most;
@@ -105,13 +99,15 @@ static void tell_gc_share(text_list *said, cell_list finished) {
     const study_cell *lead = baseline_of(finished);
     lead = lead && gc_share_of(lead) >= 0 ? lead : most;
     char *text = text_printf("The collector takes %s of the time under %s",
-                             percent(gc_share_of(lead)), lead->label);
+                             format_share(gc_share_of(lead)).text, lead->label);
     if (gc_share_of(lead) < SMALL_SHARE)
         text_append(&text, ", so there is little to gain in speed");
     if (least != lead)
-        text_append(&text, "; the least is %s under %s", percent(gc_share_of(least)), least->label);
+        text_append(&text, "; the least is %s under %s", format_share(gc_share_of(least)).text,
+                    least->label);
     if (most != lead)
-        text_append(&text, "; the most is %s under %s", percent(gc_share_of(most)), most->label);
+        text_append(&text, "; the most is %s under %s", format_share(gc_share_of(most)).text,
+                    most->label);
     text_append(&text, ".");
     LIST_ADD(*said, pooled(text));
 }

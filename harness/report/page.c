@@ -6,6 +6,7 @@
 #include "harness/report/findings.h"
 #include "harness/report/page_leaks.h"
 #include "harness/results/table.h"
+#include "harness/tune/tune.h"
 
 #include <string.h>
 
@@ -39,7 +40,7 @@ static void write_contents(FILE *out, const study *merged, picture_list pictures
 /* `document` is a file that draws its own conclusions, and may have lines to paste; or NULL. */
 static void write_section(FILE *out, const char *title, text_list sentences,
                           const json_t *document) {
-    static const char *const pasted[] = {"php", "command_line"};
+    static const char *const pasted[] = {PASTED_NAMES};
     fputs(document ? "<section class=\"wide\">" : "<section>", out);
     html_element(out, "h3", title);
     fputs("<ul>\n", out);
@@ -61,68 +62,79 @@ static void write_findings(FILE *out, const study *merged) {
     fputs("</div>\n", out);
 }
 
-/* `tags` and their heading take the place of the first column, the workload's name. */
-static void write_table(FILE *out, cell_list cells, const char *heading, text_list tags) {
-    json_t *entries = must(json_array());
-    FOR_EACH (cell, cells)
-        json_array_append(entries, (json_t *)(*cell)->entry);
+/* `tags`, if there are any, take the place of the first column, the workload's name. */
+static void write_table(FILE *out, const json_t *entries, text_list tags) {
     results_table table = results_table_make(entries);
     fputs("<div class=\"scroll\" tabindex=\"0\"><table>\n", out);
     for (size_t row = 0; row < table.rows; row++) {
+        char **cells = table.cells + row * table.columns;
         const char *tag = row ? "td" : "th", *numeric_tag = pooled_printf("%s class=\"n\"", tag);
-        bool opens = row > 1 && strcmp(tags.items[row - 1], tags.items[row - 2]) != 0;
+        bool opens = row > 1 && strcmp(*cells, *(cells - table.columns)) != 0;
         fputs(opens ? "<tr class=\"opens\">" : "<tr>", out);
-        html_element(out, tag, row ? tags.items[row - 1] : heading);
+        html_element(out, tag, tags.count == 0 ? *cells : row ? tags.items[row - 1] : "choice");
         for (size_t column = 1; column < table.columns; column++)
-            html_element(out, table.numeric[column] ? numeric_tag : tag,
-                         table.cells[row * table.columns + column]);
+            html_element(out, table.numeric[column] ? numeric_tag : tag, cells[column]);
         fputs("</tr>\n", out);
     }
     fputs("</table></div>\n", out);
     if (*table.notes)
         html_element(out, "p class=\"notes\"", table.notes);
     results_table_free(&table);
+}
+
+/* The default and the choices that met it in the same rounds, with the default as the baseline. */
+static void write_confirmation(FILE *out, const study_group *group) {
+    json_t *entries = must(json_array());
+    text_list roles = {0};
+    for (int standard = 1; standard >= 0; standard--) {
+        FOR_EACH (cell, group->cells) {
+            if (!cell->baseline || (cell->baseline == cell->entry) != standard)
+                continue;
+            json_t *entry = must(json_copy((json_t *)cell->entry));
+            json_object_set_new(entry, "baseline", json_integer(0));
+            json_array_append_new(entries, entry);
+            LIST_ADD(roles, cell->role);
+        }
+    }
+    if (roles.count > 1) {
+        html_element(out, "h3", pooled_printf("%s: confirmed in fresh rounds", group->title));
+        write_table(out, entries, roles);
+    }
     json_decref(entries);
 }
 
-/* The choices that the tuner picked come first. The others say why they were ruled out. */
-static void write_tuning_table(FILE *out, const study_group *group) {
-    cell_list cells = {0};
-    text_list roles = {0};
-    for (int picked = 1; picked >= 0; picked--) {
-        FOR_EACH (cell, group->cells) {
-            if ((cell->role != NULL) == picked) {
-                LIST_ADD(cells, cell);
-                LIST_ADD(roles, cell->role ? cell->role : entry_text(cell->entry, "assessment"));
-            }
-        }
-    }
-    html_element(out, "h3", group->title);
-    write_table(out, cells, "choice", roles);
+static void write_search(FILE *out, const study_group *group) {
+    const json_t *entries = json_object_get(group->tuning, "results");
+    text_list assessments = {0};
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        LIST_ADD(assessments, entry_text(json_array_get(entries, i), "assessment"));
+    html_element(out, "h3", pooled_printf("%s: the search, a few runs of each", group->title));
+    write_table(out, entries, assessments);
 }
 
+/* A file has a table of its own, since only its rows were measured in the same rounds. */
 static void write_tables(FILE *out, const study *merged) {
     fputs("<h2 id=\"table\">Table</h2>\n", out);
     html_element(
         out, "p class=\"notes\"",
-        "Times are medians. Peak is the heap alone. Garbage is unreachable after the last job, "
-        "and leaked is the part of it that no collection frees. Growth is of reachable bytes. "
-        "A dash is a figure that could not be had.");
-    cell_list cells = {0};
-    text_list titles = {0};
-    FOR_EACH (group, merged->groups) {
-        if (group->tuning)
+        "Times are medians. Mmu is the least share of any 10 ms that the program got. Peak "
+        "is the heap alone. Garbage is unreachable after the last job, and leaked is the "
+        "part of it that no collection frees. Growth is of reachable bytes. A dash is a "
+        "figure that could not be had, and a column with nothing in it is left out.");
+    FOR_EACH (source, merged->sources) {
+        const json_t *entries = json_object_get(source->document, "results");
+        if (source_kind_of(source) != MEASUREMENTS || json_array_size(entries) == 0)
             continue;
-        FOR_EACH (cell, group->cells) {
-            LIST_ADD(cells, cell);
-            LIST_ADD(titles, group->title);
+        if (merged->sources.count > 1)
+            html_element(out, "h3", source->name);
+        write_table(out, entries, (text_list){0});
+    }
+    FOR_EACH (group, merged->groups) {
+        if (group->tuning) {
+            write_confirmation(out, group);
+            write_search(out, group);
         }
     }
-    if (cells.count > 0)
-        write_table(out, cells, "workload", titles);
-    FOR_EACH (group, merged->groups)
-        if (group->tuning)
-            write_tuning_table(out, group);
 }
 
 /* As an image, an SVG can run no script, and its ids cannot clash with another's. */
@@ -146,11 +158,8 @@ static void write_fact(FILE *out, const char *name, const char *value) {
 static void write_source(FILE *out, const study_source *source) {
     const json_t *words = json_object_get(source->document, "command");
     const json_t *machine = json_object_get(source->document, "machine");
-    char *command = text_printf("%s", "");
-    for (size_t i = 0; i < json_array_size(words); i++)
-        text_join(&command, i ? " " : "", shell_word(json_string_value(json_array_get(words, i))));
     html_element(out, "h3", source->name);
-    html_element(out, "pre", pooled(command));
+    html_element(out, "pre", command_text(words));
     fputs("<dl>\n", out);
     write_fact(out, "Measured", entry_text(source->document, "date"));
     write_fact(out, "cyclebench", entry_text(source->document, "cyclebench"));

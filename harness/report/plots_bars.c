@@ -68,6 +68,8 @@ static void plot(chart_list *charts, const study *merged, bar_plot spec) {
             continue;
         LIST_ADD(made.panels, (chart_panel){.title = group->title, .x = spec.x, .mark = spec.mark});
         FOR_EACH (cell, group->cells) {
+            if (spec.fill == fill_ratio && group->tuning && !cell->baseline)
+                continue;
             chart_bar bar = {.label = cell->label, .colour = cell->style.colour};
             if (!entry_is_ok(cell->entry))
                 bar.text = cell_failure(cell);

@@ -25,6 +25,21 @@ const char *listed_with(text_list items, const char *conjunction) {
 
 const char *listed(text_list items) { return listed_with(items, "and"); }
 
+const char *command_text(const json_t *words) {
+    char *line = text_printf("%s", "");
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        const char *word = json_string_value(json_array_get(words, i));
+        text_join(&line, i ? " " : "", pooled(text_shell_word(word ? word : "")));
+    }
+    return pooled(line);
+}
+
+source_kind source_kind_of(const study_source *source) {
+    if (json_is_array(json_object_get(source->document, "holders")))
+        return LEAKS;
+    return *entry_text(source->document, "verdict") ? TUNING : MEASUREMENTS;
+}
+
 cell_list group_cells(const study_group *group) {
     cell_list cells = {0};
     FOR_EACH (cell, group->cells)
@@ -63,11 +78,8 @@ static const char *joined(const char *first, const char *second) {
 }
 
 double cell_root_buffer(const json_t *entry) {
-    const char *name = entry_text(entry, "strategy");
-    const cb_strategy *strategy = cb_strategy_named(name);
-    bool has_none = strategy ? strategy->traits.leaks_cycles || strategy->traits.ignores_root_buffer
-                             : strcmp(name, "real") == 0;
-    return has_none ? (double)NAN : entry_number(entry, "root_buffer");
+    return strcmp(entry_text(entry, "strategy"), "real") == 0 ? (double)NAN
+                                                              : entry_root_buffer(entry);
 }
 
 const char *cell_settings(const json_t *entry) {
@@ -78,10 +90,23 @@ const char *cell_settings(const json_t *entry) {
     return joined(pooled_printf("buffer %s", format_count_option((uint64_t)roots).text), policy);
 }
 
+/* A binary is named too if an earlier one in the file has the same version. */
+static const char *engine_of(const json_t *entry, const study_source *source) {
+    const char *engine = pooled(entry_engine(entry)), *binary = entry_text(entry, "php_binary");
+    const json_t *entries = json_object_get(source->document, "results"), *first = NULL;
+    for (size_t i = 0; *binary && !first && i < json_array_size(entries); i++)
+        if (strcmp(entry_text(json_array_get(entries, i), "version"),
+                   entry_text(entry, "version")) == 0)
+            first = json_array_get(entries, i);
+    return first && strcmp(entry_text(first, "php_binary"), binary) != 0
+               ? pooled_printf("%s, %s", engine, binary)
+               : engine;
+}
+
 static study_cell cell_of(const json_t *entry, const study_source *source) {
     study_cell cell = {.entry = entry,
                        .source = source,
-                       .engine = pooled(entry_engine(entry)),
+                       .engine = engine_of(entry, source),
                        .setting = cell_settings(entry)};
     cell.label = *cell.setting ? pooled_printf("%s (%s)", cell.engine, cell.setting) : cell.engine;
     double baseline = entry_number(entry, "baseline");
@@ -105,6 +130,9 @@ static trait_list traits_of(const json_t *entry, bool tuning) {
     json_object_foreach(json_object_get(entry, "parameters"), name, value) {
         add_trait(&traits, name, pooled_printf("%s=%.0f", name, json_number_value(value)));
     }
+    const json_t *arguments = json_object_get(entry, "arguments");
+    if (json_array_size(arguments) > 0)
+        add_trait(&traits, "arguments", command_text(arguments));
     double duration = entry_number(entry, "duration_seconds");
     double limit = entry_number(entry, "memory_limit");
     add_trait(&traits, "jobs",
@@ -132,25 +160,35 @@ static study_cell *cell_labelled(const study_group *group, const char *label) {
     return NULL;
 }
 
-/* A tuning's named entries stand in for the search's trials of the same choices. A later role takes
- * an earlier one's place, so that the confirmed pair is what is shown. */
+/* A tuning's named entry stands in for the search's trial of the same choice. One that was
+ * `confirmed` has the default for its baseline. */
+static void mark_role(study_group *group, const json_t *entry, const char *role, bool confirmed) {
+    if (!json_is_object(entry))
+        return;
+    study_cell marked = cell_of(entry, group->source);
+    study_cell *tried = cell_labelled(group, marked.label);
+    marked.role = role;
+    marked.baseline = confirmed ? json_object_get(group->tuning, "default") : NULL;
+    if (tried)
+        *tried = marked;
+    else
+        LIST_ADD(group->cells, marked);
+}
+
+/* A later role takes an earlier one's place. */
 static void mark_roles(study_group *group) {
-    static const char *const roles[][2] = {
-        {"best_root_buffer", "best buffer"},  {"nearest_miss", "nearest miss"},
-        {"best_collector", "best collector"}, {"best_rule", "best rule"},
-        {"recommended", "recommended"},       {"default", "default"}};
-    for (size_t i = 0; i < COUNT_OF(roles); i++) {
-        const json_t *entry = json_object_get(group->tuning, roles[i][0]);
-        if (!json_is_object(entry))
-            continue;
-        study_cell marked = cell_of(entry, group->source);
-        study_cell *tried = cell_labelled(group, marked.label);
-        marked.role = roles[i][1];
-        if (tried)
-            *tried = marked;
-        else
-            LIST_ADD(group->cells, marked);
-    }
+    static const char *const confirmed[][2] = {{"best_collector", "best collector"},
+                                               {"best_rule", "best rule"},
+                                               {"alternative", "alternative"},
+                                               {"recommended", "recommended"},
+                                               {"default", "default"}};
+    const json_t *tuning = group->tuning, *finalists = json_object_get(tuning, "finalists");
+    mark_role(group, json_object_get(tuning, "best_root_buffer"), "best buffer", false);
+    for (size_t i = 0; i < json_array_size(finalists); i++)
+        mark_role(group, json_array_get(finalists, i), "finalist", true);
+    mark_role(group, json_object_get(tuning, "nearest_miss"), "nearest miss", false);
+    for (size_t i = 0; i < COUNT_OF(confirmed); i++)
+        mark_role(group, json_object_get(tuning, confirmed[i][0]), confirmed[i][1], true);
 }
 
 static const json_t *machine_of(const study_source *source) {
@@ -195,7 +233,7 @@ static void add_group(study *merged, json_t *latest, const char *key, const stud
 }
 
 static void add_source(study *merged, json_t *latest, const study_source *source) {
-    const json_t *tuning = *entry_text(source->document, "verdict") ? source->document : NULL;
+    const json_t *tuning = source_kind_of(source) == TUNING ? source->document : NULL;
     json_t *entries_by_key = must(json_object()), *entry, *entries;
     const char *key;
     size_t i;
@@ -291,7 +329,7 @@ study study_merge(source_list sources) {
     study merged = {.sources = sources};
     json_t *latest = must(json_object());
     FOR_EACH (source, sources) {
-        if (json_is_array(json_object_get(source->document, "holders")))
+        if (source_kind_of(source) == LEAKS)
             LIST_ADD(merged.leak_files, *source);
         else
             add_source(&merged, latest, source);

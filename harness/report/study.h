@@ -18,6 +18,11 @@ typedef struct study_source {
 
 typedef LIST_OF(study_source) source_list;
 
+/* Which command wrote a file: `run`, `tune` or `leaks`. */
+typedef enum source_kind { MEASUREMENTS, TUNING, LEAKS } source_kind;
+
+source_kind source_kind_of(const study_source *source);
+
 typedef struct study_cell {
     const json_t *entry;
     const study_source *source;
@@ -76,6 +81,9 @@ bool cell_counts_collector(const study_cell *cell);
 
 /* What went wrong in a few words, such as "out of memory at job 744". */
 const char *cell_failure(const study_cell *cell);
+
+/* A list of words as a shell would take them. */
+const char *command_text(const json_t *words);
 
 /* "a, b and c", or "a, b, c and 4 more". */
 const char *listed(text_list items);

@@ -1,6 +1,8 @@
 /* Two cells are on one track if their labels are equal once the track's setting is taken out. */
 #include "harness/report/tracks.h"
 
+#include "harness/results/remarks.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -170,7 +172,7 @@ chart_marker marker_of(chart *to, const study_cell *cell) {
     const char *assessment = entry_text(cell->entry, "assessment");
     if (*assessment && strcmp(assessment, "fits") != 0)
         return explained(to, MARKER_CROSS, "ruled out: see the table");
-    if (json_is_true(json_object_get(cell->entry, "hypothetical")))
+    if (entry_is_hypothetical(cell->entry))
         return explained(to, MARKER_HOLLOW, "hypothetical size");
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (entry_number(cell->entry, rules[i].name) > 0)

@@ -1,60 +1,10 @@
-/* Measures choices within the budget, and holds them against the limits. */
+/* What a measured choice amounts to: its figures, and how it stands against the limits. */
 #include "harness/tune/tuning.h"
 
-#include "harness/run/progress.h"
-#include "harness/util/clock.h"
-
-#include <assert.h>
-#include <math.h>
-
-/* Times this close are a tie, which the smaller heap wins. */
-#define AS_FAST 1.03
+#include "harness/results/ratio.h"
 
 /* Less than this can be a one-off of set-up. */
 #define SMALLEST_LEAK_BYTES 1024
-
-bool tuning_stopped(const tuning *state) { return state->failure || process_interrupted(); }
-
-bool tuning_can_collect(const tuning *state) {
-    return !state->base.strategy || !state->base.strategy->traits.leaks_cycles;
-}
-
-double tuning_spent(const tuning *state) {
-    return (clock_seconds() - state->began) / state->budget;
-}
-
-cell tuning_model_cell(const tuning *state) {
-    cell settings = state->base;
-    settings.strategy = state->model;
-    settings.php = NULL;
-    return settings;
-}
-
-choice *tuning_add(tuning *state, cell settings) {
-    assert(state->count < MOST_CHOICES);
-    choice *added = &state->choices[state->count++];
-    *added = (choice){.trial.cell = settings};
-    return added;
-}
-
-void tuning_measure(const tuning *state, choice *one, const char *step, double timeout) {
-    if (tuning_stopped(state) || (one->trial.found && !trial_is_ok(&one->trial)))
-        return;
-    double began = clock_seconds();
-    progress_set(tuning_spent(state), "%s", step);
-    one->trial.cell.timeout = timeout;
-    trial_measure(&one->trial);
-    one->seconds = clock_seconds() - began;
-}
-
-void tuning_remeasure(const tuning *state, choice *one, const char *step) {
-    tuning_measure(state, one, step, 4 * one->seconds + state->budget / 10);
-}
-
-void tuning_forget_choices(tuning *state) {
-    while (state->count > 0)
-        trial_free(&state->choices[--state->count].trial);
-}
 
 double reachable_at(const tuning *state, uint64_t job) {
     const survey *known = &state->survey;
@@ -64,6 +14,10 @@ double reachable_at(const tuning *state, uint64_t job) {
 
 double choice_seconds(const choice *one) {
     return trial_estimate(&one->trial, WALL_SECONDS).median;
+}
+
+double choice_gc_share(const choice *one) {
+    return trial_estimate(&one->trial, GC_SECONDS).median / choice_seconds(one);
 }
 
 /* From the probe's samples; before the first, on a line from nothing, which errs on the low side.
@@ -83,7 +37,7 @@ static double reachable_by(const survey *known, double job) {
 }
 
 /* A run that is shorter than the jobs asked for is charged the reachable bytes that it missed. */
-double choice_peak(const tuning *state, const choice *one) {
+static double peak_of(const tuning *state, const choice *one, figure which) {
     if (!trial_is_ok(&one->trial))
         return NAN;
     const measurement *found = one->trial.found;
@@ -92,17 +46,20 @@ double choice_peak(const tuning *state, const choice *one) {
         found->jobs_done < known->asked
             ? reachable_at(state, known->asked) - reachable_by(known, (double)found->jobs_done)
             : 0;
-    return found->figures[PEAK_BYTES] + fmax(missed, 0);
+    return found->figures[which] + fmax(missed, 0);
+}
+
+double choice_peak(const tuning *state, const choice *one) {
+    return peak_of(state, one, PEAK_BYTES);
+}
+
+double choice_charge(const tuning *state, const choice *one) {
+    return fmax(peak_of(state, one, PEAK_REAL_BYTES), choice_peak(state, one));
 }
 
 double choice_pause(const choice *one) {
     double pause = trial_estimate(&one->trial, PAUSE_MAX).median;
     return isnan(pause) ? trial_estimate(&one->trial, JOB_MAX).median : pause;
-}
-
-bool choice_is_rule(const choice *one) {
-    const policy *rule = &one->trial.cell.policy;
-    return rule->every || rule->roots || rule->growth;
 }
 
 /* A heap that never grows gives a growth rule nothing to collect, however long the run. */
@@ -111,26 +68,35 @@ static assessment assess_rule(const tuning *state, const choice *one) {
     if (one->trial.found->figures[POLICY_COLLECTIONS] >= CONFIRMING_COLLECTIONS)
         return FITS;
     return allowed && state->survey.heap_per_job == 0 &&
-                   choice_peak(state, one) + (double)allowed <= state->usable
+                   choice_charge(state, one) + (double)allowed <= state->usable
                ? FITS
                : UNCONFIRMED;
 }
 
-/* A buffer that has not filled yet will hold its threshold's worth of garbage before it does. */
-static assessment assess_buffer(const tuning *state, const choice *one) {
+/* A buffer that has not filled yet will hold its threshold's worth of garbage before it does. Any
+ * other change must have shown its steady state. */
+static assessment assess_schedule(const tuning *state, const choice *one) {
     const survey *known = &state->survey;
     const double *figures = one->trial.found->figures;
     double garbage_per_job = known->heap_per_job - fmax(known->growth, 0);
     if (figures[TOTAL_RUNS] == 0 && garbage_per_job > 0 && known->roots_per_job > 0 &&
         known->live + garbage_per_job * figures[THRESHOLD] / known->roots_per_job > state->usable)
         return UNBOUNDED;
-    bool enlarged = one->trial.cell.root_buffer > CB_DEFAULT_ROOT_BUFFER;
-    return enlarged && figures[TOTAL_RUNS] < CONFIRMING_COLLECTIONS ? UNCONFIRMED : FITS;
+    bool rarer = one->kind == COLLECTOR ||
+                 (one->kind == SETTING &&
+                  choice_setting(state, one) > choice_setting(state, &state->choices[0]));
+    return rarer && figures[TOTAL_RUNS] < CONFIRMING_COLLECTIONS ? UNCONFIRMED : FITS;
+}
+
+static assessment assess_bound(const tuning *state, const choice *one) {
+    if (tuning_is_of_program(state))
+        return FITS;
+    return one->kind == POLICY ? assess_rule(state, one) : assess_schedule(state, one);
 }
 
 assessment choice_assess(const tuning *state, const choice *one) {
     const measurement *found = one->trial.found;
-    if (!found)
+    if (!found || (found->overridden && one->kind == POLICY))
         return FAILED;
     if (found->outcome == OUTCOME_OUT_OF_MEMORY)
         return OVER_MEMORY;
@@ -138,30 +104,25 @@ assessment choice_assess(const tuning *state, const choice *one) {
         return found->outcome == OUTCOME_TIMEOUT ? TOO_SLOW : FAILED;
     if (found->figures[LEAKED_BYTES] > fmax(SMALLEST_LEAK_BYTES, (double)found->jobs_done))
         return UNBOUNDED;
-    if (choice_peak(state, one) > state->usable)
+    if (choice_charge(state, one) > state->usable)
         return OVER_MEMORY;
-    assessment bound = choice_is_rule(one) ? assess_rule(state, one) : assess_buffer(state, one);
+    assessment bound = assess_bound(state, one);
     if (bound == FITS && state->max_pause > 0 && choice_pause(one) > state->max_pause)
         return OVER_PAUSE;
     return bound;
 }
 
-static bool is_contender(const tuning *state, const choice *one) {
-    return choice_is_rule(one) && !one->confirming && !one->withdrawn &&
-           choice_assess(state, one) == FITS;
+bool choice_fits(const tuning *state, const choice *one) {
+    return one && choice_assess(state, one) == FITS;
 }
 
-choice *tuning_best_rule(tuning *state) {
-    double fastest = INFINITY;
-    for (size_t i = 0; i < state->count; i++)
-        if (is_contender(state, &state->choices[i]))
-            fastest = fmin(fastest, choice_seconds(&state->choices[i]));
-    choice *best = NULL;
-    for (size_t i = 0; i < state->count; i++) {
-        choice *one = &state->choices[i];
-        if (is_contender(state, one) && choice_seconds(one) <= fastest * AS_FAST &&
-            (!best || choice_peak(state, one) < choice_peak(state, best)))
-            best = one;
-    }
-    return best;
+bool choice_can_be_advised(const choice *one) {
+    const cell *settings = &one->trial.cell;
+    return one->kind != SETTING || !cell_is_model(settings) ||
+           settings->strategy->traits.is_uncounted;
+}
+
+bool choice_is_clearly_faster(const choice *one, const choice *other) {
+    estimate ratio = trial_time_ratio(&one->trial, &other->trial);
+    return ratio_judge(ratio) == RATIO_LOWER && ratio.median * WORTHWHILE_SPEED_UP < 1;
 }

@@ -1,67 +1,146 @@
 /*
- * Reaches the verdict. The search's leader was picked for being fast, so its own times flatter it:
- * it meets the default again in fresh, interleaved runs, and only those count.
+ * Reaches the verdict. The search's leaders were picked for doing well, so their own times flatter
+ * them: they meet the default again in fresh rounds, and only those count.
  */
 #include "harness/tune/tuning.h"
 
-#include <math.h>
+#include "harness/results/ratio.h"
 
-enum { FEWEST_ROUNDS = 3, MOST_ROUNDS = 9, MOST_CHALLENGERS = 4 };
+enum { FEWEST_ROUNDS = 3, MOST_ROUNDS = 16, MOST_CONTESTS = 4 };
 
 static choice *fresh(tuning *state, const choice *searched) {
-    choice *again = tuning_add(state, searched->trial.cell);
+    choice *again = tuning_add(state, searched->kind, searched->trial.cell);
     again->seconds = searched->seconds;
     again->confirming = true;
     return again;
 }
 
-/* Rounds go on while the budget lasts, and end at once if the challenger cannot win. */
-static void interleave(tuning *state, choice *standard, choice *challenger, int least, int most,
-                       double end) {
-    for (int round = 0; round < most && !tuning_stopped(state); round++) {
-        double cost = challenger ? challenger->seconds : 0;
-        if (round == 0 || trial_is_ok(&standard->trial))
-            cost += standard->seconds;
-        if (round >= least && tuning_spent(state) + cost / state->budget > end)
-            return;
-        tuning_remeasure(state, standard, "confirming");
-        if (!challenger)
-            continue;
-        tuning_remeasure(state, challenger, "confirming");
-        if (!trial_is_ok(&challenger->trial) ||
-            (round + 1 >= FEWEST_ROUNDS && choice_assess(state, challenger) == OVER_PAUSE))
-            return;
-    }
+/* Whether more rounds could change what is said of this finalist. */
+static bool is_in_doubt(const tuning *state, const choice *one, const choice *standard) {
+    return choice_fits(state, one) && trial_is_ok(&standard->trial) &&
+           !ratio_is_settled(trial_time_ratio(&one->trial, &standard->trial), one->trial.repeats);
 }
 
-static void confirm_best_rule(tuning *state) {
-    const choice *searched_standard = state->standard;
-    double end = state->model ? CONFIRMATION_END : MODEL_END;
-    for (int attempt = 0; attempt < MOST_CHALLENGERS && !tuning_stopped(state); attempt++) {
-        choice *leader = tuning_best_rule(state);
-        if (attempt > 0 && (!leader || tuning_spent(state) > end))
-            break;
-        state->standard = fresh(state, searched_standard);
-        choice *challenger = leader ? fresh(state, leader) : NULL;
-        interleave(state, state->standard, challenger, FEWEST_ROUNDS,
-                   leader ? MOST_ROUNDS : FEWEST_ROUNDS, end);
-        if (!leader)
-            return;
-        if (choice_assess(state, challenger) == FITS) {
-            state->challenger = challenger;
-            return;
+static bool wants_round(const tuning *state, choice *const *entrants, size_t count, size_t round,
+                        double end) {
+    bool doubt = false;
+    double cost = entrants[0]->seconds;
+    for (size_t i = 1; i < count; i++) {
+        doubt = doubt || is_in_doubt(state, entrants[i], entrants[0]);
+        cost += entrants[i]->seconds;
+    }
+    size_t most = state->survey.little_gain ? DISTRIBUTION_FREE_ROUNDS : MOST_ROUNDS;
+    return round < FEWEST_ROUNDS ||
+           (doubt && round < most && tuning_spent(state) + cost / state->budget <= end);
+}
+
+/* Returns a contest of fresh trials of the searched choices. With no finalist there is nothing to
+ * measure, unless the default has a pause limit to keep, which one run cannot show. */
+static contest hold(tuning *state, contest searched, double end) {
+    contest held = searched;
+    choice *entrants[FINALISTS + 1];
+    size_t count = 1;
+    for (size_t i = 0; i < FINALISTS; i++) {
+        choice *one = searched.finalists[i];
+        if (one && i == LEANEST && one == searched.finalists[one->kind])
+            held.finalists[i] = held.finalists[one->kind];
+        else if (one)
+            entrants[count++] = held.finalists[i] = fresh(state, one);
+    }
+    if (count == 1 && state->max_pause == 0)
+        return held;
+    entrants[0] = held.standard = fresh(state, searched.standard);
+    for (size_t round = 0;
+         !tuning_stopped(state) && wants_round(state, entrants, count, round, end); round++)
+        tuning_take_round(state, round, entrants, count, "confirming");
+    return held;
+}
+
+/* Where the budget cannot pay for them all, the slowest in the search stay out. */
+static void thin_out(tuning *state, contest *searched) {
+    for (;;) {
+        double cost = searched->standard->seconds;
+        size_t count = 0;
+        choice **slowest = NULL;
+        for (choice **one = searched->finalists; one < searched->finalists + FINALISTS; one++) {
+            if (!*one)
+                continue;
+            count++;
+            cost += (*one)->seconds;
+            if (!slowest || !choice_can_be_advised(*one) ||
+                (choice_can_be_advised(*slowest) &&
+                 choice_seconds(*one) > choice_seconds(*slowest)))
+                slowest = one;
         }
-        leader->withdrawn = true;
+        if (count < 2 || tuning_spent(state) + FEWEST_ROUNDS * cost / state->budget <= 1)
+            return;
+        state->cut_short = true;
+        state->settings_cut_short |= slowest == &searched->finalists[SETTING];
+        *slowest = NULL;
     }
-    state->cut_short |= tuning_best_rule(state) != NULL;
 }
 
-/* A default that never runs the collector has no time to give up. */
-static bool is_clear_gain(const choice *challenger, const choice *standard) {
-    estimate gained = trial_estimate(&challenger->trial, WALL_SECONDS);
-    estimate usual = trial_estimate(&standard->trial, WALL_SECONDS);
-    return standard->trial.found->figures[TOTAL_RUNS] > 0 && gained.high < usual.low &&
-           gained.median * WORTHWHILE_SPEED_UP < usual.median;
+static contest leaders_of(tuning *state) {
+    contest searched = {.standard = &state->choices[0]};
+    for (choice_kind kind = POLICY; kind < NOTHING && !state->survey.little_gain; kind++)
+        if (kind != SETTING || tuning_settings_contest(state) == &state->deciding)
+            searched.finalists[kind] = tuning_leader(state, kind);
+    searched.finalists[LEANEST] = tuning_leanest(state);
+    thin_out(state, &searched);
+    return searched;
+}
+
+/* Withdraws the leaders that did not hold up. Returns whether that leaves none to advise. */
+static bool all_withdrawn(const tuning *state, const contest *searched) {
+    bool any_withdrawn = false, any_left = false;
+    for (size_t i = 0; i < FINALISTS; i++) {
+        const choice *confirmed = state->deciding.finalists[i];
+        if (!confirmed)
+            continue;
+        bool fits = choice_fits(state, confirmed);
+        searched->finalists[i]->withdrawn = !fits;
+        any_withdrawn = any_withdrawn || !fits;
+        any_left = any_left || (fits && choice_can_be_advised(confirmed));
+    }
+    return any_withdrawn && !any_left;
+}
+
+static void confirm_leaders(tuning *state) {
+    double end = state->survey.little_gain ? LITTLE_GAIN_END : CONFIRMATION_END;
+    for (int attempt = 0; attempt < MOST_CONTESTS; attempt++) {
+        contest searched = leaders_of(state);
+        state->deciding = hold(state, searched, end);
+        if (tuning_stopped(state) || !all_withdrawn(state, &searched))
+            return;
+        if (tuning_spent(state) > end)
+            break;
+    }
+    state->cut_short = true;
+}
+
+/* A default that never runs the collector has no time to give up. A later kind asks more of the
+ * user, so it must be clearly faster than an earlier one. */
+static const choice *best_change(const tuning *state) {
+    const choice *standard = state->deciding.standard, *best = NULL;
+    for (size_t i = 0; i < FINALISTS; i++) {
+        const choice *one = state->deciding.finalists[i];
+        if (!choice_fits(state, one) || !choice_can_be_advised(one))
+            continue;
+        bool gains =
+            !choice_fits(state, standard) || (standard->trial.found->figures[TOTAL_RUNS] > 0 &&
+                                              choice_is_clearly_faster(one, standard));
+        if (gains && (!best || choice_is_clearly_faster(one, best)))
+            best = one;
+    }
+    return best;
+}
+
+static const choice *best_saving(const tuning *state) {
+    const choice *standard = state->deciding.standard, *one = state->deciding.finalists[LEANEST];
+    return one && choice_saves(state, one, standard) &&
+                   ratio_judge(trial_time_ratio(&one->trial, &standard->trial)) != RATIO_HIGHER
+               ? one
+               : NULL;
 }
 
 /* How many times over its worst limit a choice is. After those come the choices that do not
@@ -69,89 +148,60 @@ static bool is_clear_gain(const choice *challenger, const choice *standard) {
 static double overshoot(const tuning *state, const choice *one) {
     const double unbounded = 1e6, died = 1e9;
     assessment found = choice_assess(state, one);
-    if (found == FITS || found >= UNCONFIRMED)
+    if (found == FITS || found >= UNCONFIRMED || !choice_can_be_advised(one) ||
+        cell_is_model(&one->trial.cell) != cell_is_model(&state->base))
         return INFINITY;
     if (!trial_is_ok(&one->trial))
         return died + 1 / ((double)one->trial.found->jobs_done + 1);
     if (found == UNBOUNDED)
-        return unbounded + choice_peak(state, one) / state->usable;
-    return fmax(choice_peak(state, one) / state->usable,
+        return unbounded + choice_charge(state, one) / state->usable;
+    return fmax(choice_charge(state, one) / state->usable,
                 state->max_pause > 0 ? fmin(choice_pause(one) / state->max_pause, unbounded) : 0);
 }
 
-static choice *find_nearest_miss(tuning *state) {
-    choice *nearest = state->standard;
-    for (choice *one = state->choices; one < state->choices + state->count; one++)
+static const choice *find_nearest_miss(const tuning *state) {
+    const choice *nearest = state->deciding.standard;
+    for (const choice *one = state->choices; one < state->choices + state->count; one++)
         if (overshoot(state, one) < overshoot(state, nearest))
             nearest = one;
     return nearest;
 }
 
 static void reach_verdict(tuning *state) {
-    assessment usual = choice_assess(state, state->standard);
+    assessment usual = choice_assess(state, state->deciding.standard);
+    state->advised = best_change(state);
     if (usual >= TOO_SLOW) {
-        state->failure = text_printf("%s", state->standard->trial.found->message);
-    } else if (state->challenger &&
-               (usual != FITS || is_clear_gain(state->challenger, state->standard))) {
+        state->failure = text_printf("%s", state->deciding.standard->trial.found->message);
+    } else if (state->advised) {
         state->verdict = CHANGE;
     } else if (usual == FITS) {
         state->verdict = KEEP_DEFAULT;
+        state->alternative = best_saving(state);
     } else {
         state->verdict = INFEASIBLE;
         state->nearest_miss = find_nearest_miss(state);
     }
 }
 
-static choice *fastest_other_buffer(tuning *state) {
-    choice *best = NULL;
-    for (choice *one = state->choices; one < state->choices + state->count; one++)
-        if (one->trial.cell.root_buffer != CB_DEFAULT_ROOT_BUFFER &&
-            choice_assess(state, one) == FITS &&
-            (!best || choice_seconds(one) < choice_seconds(best)))
-            best = one;
-    return best;
-}
-
-/* Timings alone do not name another size: it must also spend less time in the collector. */
-static bool beats_default_buffer(const tuning *state, const choice *other) {
-    const choice *usual = state->model_standard;
-    if (choice_assess(state, usual) != FITS)
-        return true;
-    return choice_seconds(other) * WORTHWHILE_SPEED_UP < choice_seconds(usual) &&
-           trial_estimate(&other->trial, GC_SECONDS).median <
-               trial_estimate(&usual->trial, GC_SECONDS).median;
-}
-
-static void choose_buffer(tuning *state) {
-    choice *other = fastest_other_buffer(state);
-    if (other && beats_default_buffer(state, other))
-        state->best_buffer = other;
-    else if (choice_assess(state, state->model_standard) == FITS)
-        state->best_buffer = state->model_standard;
-}
-
-static void predict(tuning *state) {
-    state->model_challenger = fresh(state, state->challenger);
-    state->model_challenger->trial.cell.strategy = state->model;
-    state->model_challenger->trial.cell.php = NULL;
-    tuning_remeasure(state, state->model_challenger, "running the model");
-    interleave(state, state->model_standard, state->model_challenger, 0, FEWEST_ROUNDS - 1,
-               MODEL_END);
-}
-
-void tuning_confirm_rule(tuning *state) {
+void tuning_confirm(tuning *state) {
     if (state->verdict != NO_VERDICT || tuning_stopped(state))
         return;
-    confirm_best_rule(state);
+    confirm_leaders(state);
     if (!tuning_stopped(state))
         reach_verdict(state);
 }
 
-void tuning_finish_on_model(tuning *state) {
-    if (!state->model_standard || state->verdict == REACHABLE_GROWTH || tuning_stopped(state))
+/* One contest gives both the model's view of the advised rule, and its best root buffer. */
+void tuning_compare_on_model(tuning *state) {
+    if (!state->modelled.standard || tuning_stopped(state))
         return;
-    if (state->verdict == CHANGE && !state->base.strategy)
-        predict(state);
-    if (!state->model->traits.leaks_cycles)
-        choose_buffer(state);
+    contest searched = {.standard = state->modelled.standard,
+                        .finalists[SETTING] = tuning_leader(state, SETTING)};
+    choice rule = {.kind = POLICY, .seconds = searched.standard->seconds};
+    if (state->verdict == CHANGE) {
+        rule.trial.cell = searched.standard->trial.cell;
+        rule.trial.cell.policy = state->advised->trial.cell.policy;
+        searched.finalists[POLICY] = &rule;
+    }
+    state->modelled = hold(state, searched, MODEL_END);
 }

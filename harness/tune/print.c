@@ -1,10 +1,11 @@
-/* A tuning as text, from its results file alone: the trade-off, the confirmation, the advice. */
+/* A tuning as text, from its results file alone: the advice, the confirmation, the search. */
 #include "harness/tune/tuning.h"
 
+#include "harness/results/ratio.h"
 #include "harness/results/results.h"
+#include "harness/tune/tune.h"
 #include "harness/util/grid.h"
 
-#include <math.h>
 #include <string.h>
 
 static const char *const titles[] = {"choice", "engine",      "wall",        "speed-up",
@@ -14,11 +15,12 @@ enum { FIRST_FIGURE = 2, LAST_FIGURE = 6 };
 
 typedef struct sheet {
     grid table;
+    bool confirmed;     /* its rows were measured in the same rounds, so ratios have intervals */
     bool bounded_pause; /* some pause is given as the job that holds it */
 } sheet;
 
-static sheet start_sheet(void) {
-    sheet page = {.table.columns = COUNT_OF(titles)};
+static sheet start_sheet(bool confirmed) {
+    sheet page = {.table.columns = COUNT_OF(titles), .confirmed = confirmed};
     for (size_t i = 0; i < COUNT_OF(titles); i++) {
         grid_add(&page.table, "%s", titles[i]);
         page.table.numeric[i] = i >= FIRST_FIGURE && i <= LAST_FIGURE;
@@ -26,21 +28,32 @@ static sheet start_sheet(void) {
     return page;
 }
 
-static bool is_real(const json_t *entry) {
-    return strcmp(entry_text(entry, "strategy"), "real") == 0;
-}
+static bool is_real(const json_t *entry) { return *entry_text(entry, "version"); }
 
-static void add_name(grid *table, const json_t *entry) {
-    char *rule = entry_policy(entry);
+static void add_name(grid *table, const json_t *entry, const json_t *standard) {
+    char *name = entry_policy(entry), *usual = entry_policy(standard);
     double buffer = entry_number(entry, "root_buffer");
-    if (*rule)
-        grid_add(table, "%s", rule);
-    else if (buffer == CB_DEFAULT_ROOT_BUFFER || is_real(entry))
-        grid_add(table, "DEFAULT");
-    else
+    bool other_collector = strcmp(entry_text(entry, "strategy"), entry_text(standard, "strategy"));
+    if (strcmp(name, usual) == 0)
+        *name = '\0';
+    if (buffer != CB_DEFAULT_ROOT_BUFFER && buffer != entry_number(standard, "root_buffer"))
         grid_add(table, "root buffer %s%s", format_count_option((uint64_t)buffer).text,
                  json_is_true(json_object_get(entry, "hypothetical")) ? " (hypothetical)" : "");
-    free(rule);
+    else
+        grid_add(table, "%s", other_collector ? "collector" : *name ? name : "DEFAULT");
+    free(name);
+    free(usual);
+}
+
+static void add_speed(sheet *page, const json_t *entry, const json_t *standard) {
+    double speed_up = entry_number(standard, "wall_seconds") / entry_number(entry, "wall_seconds");
+    if (isnan(speed_up) || entry == standard)
+        grid_add(&page->table, "-");
+    else if (page->confirmed)
+        grid_add(&page->table, "%s",
+                 ratio_words(entry_time_ratio(entry, standard), "faster", "slower").text);
+    else
+        grid_add(&page->table, "%.2fx", speed_up);
 }
 
 static void add_pause(sheet *page, const json_t *entry) {
@@ -61,7 +74,7 @@ static const char *limits_of(const json_t *entry) {
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (strcmp(entry_text(entry, "assessment"), words[i][0]) == 0)
             return words[i][1];
-    return entry_text(entry, "status");
+    return entry_is_ok(entry) ? "did not hold" : entry_text(entry, "status");
 }
 
 static void add_row(sheet *page, const json_t *entry, const json_t *standard) {
@@ -69,15 +82,10 @@ static void add_row(sheet *page, const json_t *entry, const json_t *standard) {
         return;
     grid *table = &page->table;
     char *engine = entry_engine(entry);
-    double wall = entry_number(entry, "wall_seconds");
-    double speed_up = entry_number(standard, "wall_seconds") / wall;
-    add_name(table, entry);
+    add_name(table, entry, standard);
     grid_add(table, "%s", engine);
-    grid_add(table, "%s", format_seconds(wall).text);
-    if (isnan(speed_up))
-        grid_add(table, "-");
-    else
-        grid_add(table, "%.2fx", speed_up);
+    grid_add(table, "%s", format_seconds(entry_number(entry, "wall_seconds")).text);
+    add_speed(page, entry, standard);
     grid_add(table, "%s", format_bytes(entry_number(entry, "peak_bytes")).text);
     add_pause(page, entry);
     grid_add(table, "%s", format_count(entry_number(entry, "total_runs")).text);
@@ -85,7 +93,9 @@ static void add_row(sheet *page, const json_t *entry, const json_t *standard) {
         grid_add(table, "out of memory at job %s",
                  format_count(entry_number(entry, "jobs_done")).text);
     else
-        grid_add(table, "%s", limits_of(entry));
+        grid_add(table, "%s%s", limits_of(entry),
+                 json_is_true(json_object_get(entry, "checksum_differs")) ? "; checksum differs"
+                                                                          : "");
     free(engine);
 }
 
@@ -123,12 +133,15 @@ static void print_search(const json_t *document, FILE *out) {
     for (size_t i = 0; i < count; i++)
         sorted[i] = json_array_get(entries, i);
     qsort(sorted, count, sizeof(const json_t *), in_order);
-    sheet page = start_sheet();
+    sheet page = start_sheet(false);
     for (size_t i = 0; i < count; i++)
         add_row(&page, sorted[i], default_for(entries, sorted[i]));
-    fprintf(out, "Choices tried on %s, %s jobs a run, with a memory limit of %s",
-            entry_text(first, "workload"), format_count(entry_number(first, "jobs")).text,
-            format_bytes(entry_number(first, "memory_limit")).text);
+    double jobs = entry_number(first, "jobs"), limit = entry_number(first, "memory_limit");
+    fprintf(out, "Choices tried on %s", entry_text(first, "workload"));
+    if (jobs > 1)
+        fprintf(out, ", %s jobs a run,", format_count(jobs).text);
+    fputs(limit > 0 ? " with a memory limit of " : " with no memory limit", out);
+    fputs(limit > 0 ? format_bytes(limit).text : "", out);
     double max_pause = entry_number(json_object_get(document, "limits"), "max_pause_seconds");
     if (max_pause > 0)
         fprintf(out, " and pauses of at most %s", format_seconds(max_pause).text);
@@ -138,35 +151,49 @@ static void print_search(const json_t *document, FILE *out) {
 
 static void print_confirmation(const json_t *document, FILE *out) {
     const json_t *standard = json_object_get(document, "default");
-    const json_t *rule = json_object_get(document, "best_rule");
+    const json_t *finalists = json_object_get(document, "finalists");
     const json_t *prediction = json_object_get(document, "prediction");
-    if (!json_is_object(rule))
+    if (json_array_size(finalists) == 0)
         return;
-    sheet page = start_sheet();
+    sheet page = start_sheet(true);
     add_row(&page, standard, standard);
-    add_row(&page, rule, standard);
+    for (size_t i = 0; i < json_array_size(finalists); i++)
+        add_row(&page, json_array_get(finalists, i), standard);
     bool predicted = json_is_object(prediction) && *entry_text(document, "php");
     if (predicted) {
         const json_t *model_standard = json_object_get(prediction, "default");
         add_row(&page, model_standard, model_standard);
         add_row(&page, json_object_get(prediction, "recommended"), model_standard);
     }
-    fprintf(out, "\nThe best rule against the default, medians of %.0f fresh interleaved runs%s:\n",
-            entry_number(rule, "repeats"), predicted ? ", and the model's prediction" : "");
-    page.bounded_pause = false; /* explained above */
+    fprintf(out, "The best choices against the default, in %.0f fresh rounds%s:\n",
+            fmax(entry_number(standard, "repeats"),
+                 entry_number(json_array_get(finalists, 0), "repeats")),
+            predicted ? ", and the model's prediction" : "");
+    page.bounded_pause = false; /* explained under the search */
     print_sheet(&page, out);
+    fputc('\n', out);
+}
+
+static void print_advice(const json_t *document, FILE *out) {
+    static const char *const pasted[] = {PASTED_NAMES};
+    fprintf(out, "%s\n", entry_text(document, "summary"));
+    for (size_t i = 0; i < COUNT_OF(pasted); i++) {
+        const char *lines = entry_text(document, pasted[i]);
+        if (*lines)
+            fprintf(out, "\n%s%s", lines, lines[strlen(lines) - 1] == '\n' ? "" : "\n");
+    }
+    const json_t *notes = json_object_get(document, "notes");
+    fputs(json_array_size(notes) > 0 ? "\n" : "", out);
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        fprintf(out, "- %s\n", json_string_value(json_array_get(notes, i)));
+    fputc('\n', out);
 }
 
 void tuning_print(const json_t *document, FILE *out) {
+    if (*entry_text(document, "verdict")) {
+        print_advice(document, out);
+        print_confirmation(document, out);
+    }
     if (json_array_size(json_object_get(document, "results")) > 0)
         print_search(document, out);
-    if (!*entry_text(document, "verdict"))
-        return;
-    print_confirmation(document, out);
-    fprintf(out, "\n%s\n\n", entry_text(document, "summary"));
-    if (*entry_text(document, "php"))
-        fprintf(out, "%s\n", entry_text(document, "php"));
-    const json_t *notes = json_object_get(document, "notes");
-    for (size_t i = 0; i < json_array_size(notes); i++)
-        fprintf(out, "- %s\n", json_string_value(json_array_get(notes, i)));
 }

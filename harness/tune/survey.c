@@ -1,74 +1,81 @@
 /*
- * Three first runs: one that finds what stays reachable, one of the default, and one that never
- * collects, for the rates at which the heap and the root buffer fill. From them comes the number
- * of jobs on which the choices are compared.
+ * The first runs: the default, which shows whether there is much to gain; one that finds what stays
+ * reachable; and one that never collects, for the rates at which the heap and the root buffer fill.
+ * From them comes the number of jobs on which the choices are compared.
  */
 #include "harness/tune/tuning.h"
 
-#include <math.h>
+#include "harness/run/probe.h"
+#include "harness/run/progress.h"
 
 /* Shares of the budget that the jobs of one run may take. */
 #define PROBE_SHARE (1.0 / 10)
 #define RUN_SHARE (1.0 / 20)
 #define LENGTHENED_SHARE (1.0 / 24)
+#define SHORTENED_SHARE (1.0 / 200)
+
+/* With less of its time in the collector, no setting can make a workload worth changing for speed.
+ */
+#define LITTLE_GC_SHARE (1 - 1 / WORTHWHILE_SPEED_UP)
+
+/* Real PHP charges its limit in whole chunks. A model that has them is within a tenth of PHP's
+ * count, and one that has none can only leave more room. */
+#define CHUNK_BYTES (2 << 20)
+#define SPARE_SHARE_WITH_CHUNKS 0.1
+#define SPARE_SHARE_WITHOUT 0.25
 
 /* The probe may pass the limit by this much, to show by how much reachable bytes do. */
 #define PROBE_HEADROOM (UINT64_C(512) << 20)
 
 /* Changes this small are the driver's own buffer, not the workload. */
-#define REACHABLE_JITTER_BYTES 1024
 #define HEAP_JITTER_BYTES 8192
 
 enum { SMALLEST_GUARD_BYTES = 1 << 20, MOST_LENGTHENING = 10 };
 
-/* Anything but running out of memory ends the tuning. */
 static choice take(tuning *state, cell settings, double share) {
     choice run = {.trial.cell = settings};
     run.trial.cell.duration = state->budget * share;
     tuning_measure(state, &run, "surveying the workload", state->budget);
-    const measurement *found = run.trial.found;
-    if (found && found->outcome == OUTCOME_TIMEOUT)
-        state->failure = text_printf("one run does not fit in the budget of %s; raise --budget",
-                                     format_seconds(state->budget).text);
-    else if (found && found->outcome > OUTCOME_OUT_OF_MEMORY)
-        state->failure = text_printf("%s", found->message);
-    else if (found && found->single_job)
-        cli_fail("%s has no function job($n); tune chooses what to do between jobs, so move the "
-                 "repeated work into one",
-                 settings.subject->name);
+    tuning_check_outcome(state, &run);
     return run;
 }
 
 static void note_reachable(survey *known, const measurement *found) {
-    const growth *samples = &found->reachable;
-    known->samples = *samples;
-    if (found->exited)
-        known->asked = found->jobs_done;
+    known->samples = found->reachable;
     point points[SERIES_MOST_POINTS];
-    size_t count = series_outline(&samples->samples, points);
+    size_t count = series_outline(&known->samples.samples, points);
     for (size_t i = 0; i < count; i++) {
         known->probed = points[i].job;
         known->live = (double)points[i].value;
         known->most_live = fmax(known->most_live, known->live);
     }
-    known->growth = growth_per_job(samples);
-    if (known->growth * (double)known->probed < REACHABLE_JITTER_BYTES)
-        known->growth = 0;
+    known->growth = growth_per_job(&known->samples);
 }
 
+static choice probe(tuning *state, cell settings) {
+    progress_set(tuning_spent(state), "finding what stays reachable");
+    double sampling = fmin(state->budget * RUN_SHARE, state->deciding.standard->seconds);
+    choice run = {.trial = {.cell = settings, .found = probe_reachable(&settings, sampling)}};
+    tuning_check_outcome(state, &run);
+    return run;
+}
+
+/* A rule keeps garbage down between the samples, in case the default does not. */
 static void survey_reachable(tuning *state) {
+    if (tuning_stopped(state))
+        return;
     cell settings = state->base;
-    settings.probe = true;
-    settings.memory_limit += PROBE_HEADROOM;
-    settings.policy =
-        (policy){.gc_off = !settings.strategy || !settings.strategy->traits.loses_roots,
-                 .growth = (uint64_t)fmin(fmax(state->usable / 8, SMALLEST_GUARD_BYTES),
-                                          (double)PROBE_HEADROOM / 8)};
-    choice run = take(state, settings, PROBE_SHARE);
+    settings.memory_limit += settings.memory_limit ? PROBE_HEADROOM : 0;
+    settings.duration = state->budget * PROBE_SHARE;
+    settings.timeout = state->budget;
+    if (!choice_fits(state, state->deciding.standard) && tuning_has_rules(state))
+        settings.policy.growth = (uint64_t)fmin(fmax(state->usable / 8, SMALLEST_GUARD_BYTES),
+                                                (double)PROBE_HEADROOM / 8);
+    choice run = probe(state, settings);
     if (!tuning_stopped(state) && !trial_is_ok(&run.trial) && run.trial.found->jobs_done > 1) {
         settings.jobs = run.trial.found->jobs_done * 3 / 4;
         trial_free(&run.trial);
-        run = take(state, settings, PROBE_SHARE);
+        run = probe(state, settings);
     }
     if (trial_is_ok(&run.trial))
         note_reachable(&state->survey, run.trial.found);
@@ -93,15 +100,18 @@ static double heap_rate(const measurement *found) {
     return (highest - halfway) / fmax((double)(found->jobs_done - halfway_job), 1);
 }
 
+static void note_rates(survey *known, const measurement *found) {
+    known->heap_per_job = heap_rate(found);
+    known->roots_per_job = found->figures[ROOTS] / fmax((double)found->jobs_done, 1);
+}
+
 static void probe_rates(tuning *state) {
     cell settings = state->base;
     settings.policy.gc_off = true;
+    settings.memory_limit = settings.memory_limit ? settings.memory_limit : DEFAULT_MEMORY_LIMIT;
     choice run = take(state, settings, RUN_SHARE);
-    const measurement *found = run.trial.found;
-    if (!tuning_stopped(state)) {
-        state->survey.heap_per_job = heap_rate(found);
-        state->survey.roots_per_job = found->figures[ROOTS] / fmax((double)found->jobs_done, 1);
-    }
+    if (!tuning_stopped(state))
+        note_rates(&state->survey, run.trial.found);
     trial_free(&run.trial);
 }
 
@@ -125,32 +135,135 @@ static uint64_t lengthened(const tuning *state, const measurement *standard) {
     if (known->growth > 0)
         wanted = fmin(wanted, jobs + fmin(room / 4, live / (state->max_pause > 0 ? 10 : 2)) /
                                          known->growth);
-    if (wanted <= jobs)
-        return known->affordable;
-    double step = pow(10, fmax(floor(log10(wanted)) - 1, 0));
-    return (uint64_t)fmax(floor(wanted / step) * step, jobs);
+    return (uint64_t)fmax((double)rounded_down(fmax(wanted, 1), 2), jobs);
+}
+
+static double runs_of(const choice *one) { return one->trial.found->figures[TOTAL_RUNS]; }
+
+/* A PHP that cannot time its own runs can time a rule's. This rule collects at the same number of
+ * roots, or as soon after as a job ends, so its runs are if anything the longer. */
+static double gc_share_of(tuning *state, const choice *standard) {
+    if (!isnan(choice_gc_share(standard)) || !trial_is_ok(&standard->trial) ||
+        !tuning_has_rules(state))
+        return choice_gc_share(standard);
+    cell settings = state->base;
+    settings.policy = (policy){.gc_off = true, .roots = state->base.php->root_buffer};
+    choice run = take(state, settings, RUN_SHARE);
+    double each =
+        trial_is_ok(&run.trial) ? run.trial.found->gc_seconds / runs_of(&run) : (double)NAN;
+    trial_free(&run.trial);
+    return fmin(each * runs_of(standard) / choice_seconds(standard), 1);
+}
+
+/* One more run may have been about to start, unless the program was at its end. */
+static void weigh_gain(tuning *state) {
+    survey *known = &state->survey;
+    const choice *standard = state->deciding.standard;
+    known->gc_share = gc_share_of(state, standard);
+    double runs = runs_of(standard);
+    double due = runs > 0 && !tuning_is_of_program(state) ? (runs + 1) / runs : 1;
+    known->little_gain = choice_fits(state, standard) && known->gc_share * due < LITTLE_GC_SHARE;
+    if (!known->little_gain || runs == 0 || tuning_stopped(state))
+        return;
+    progress_clear();
+    cli_say("the collector takes %s of the time, so no setting will make this much faster; "
+            "checking memory and pauses",
+            format_share(known->gc_share).text);
+}
+
+static double usable_bytes(const cell *settings, const measurement *found) {
+    double limit = settings->memory_limit ? (double)settings->memory_limit : (double)INFINITY;
+    if (!settings->memory_limit || !cell_is_model(settings))
+        return limit;
+    if (isnan(found->figures[PEAK_REAL_BYTES]))
+        return limit * (1 - SPARE_SHARE_WITHOUT);
+    return limit - floor(limit * SPARE_SHARE_WITH_CHUNKS / CHUNK_BYTES) * CHUNK_BYTES;
+}
+
+/* The default's first run stops when its share of the budget is spent, and sets the length. */
+static void measure_first(tuning *state) {
+    survey *known = &state->survey;
+    cell settings = state->base;
+    settings.duration = tuning_is_of_program(state) ? 0 : state->budget * RUN_SHARE;
+    choice *standard = state->deciding.standard = tuning_add(state, NOTHING, settings);
+    tuning_measure(state, standard, "measuring the default", state->budget);
+    tuning_check_outcome(state, standard);
+    if (tuning_stopped(state))
+        return;
+    state->usable = usable_bytes(&settings, standard->trial.found);
+    if (trial_is_ok(&standard->trial))
+        known->affordable = standard->trial.found->jobs_done;
+    standard->trial.cell.duration = 0;
+    standard->trial.cell.jobs = state->base.jobs = known->affordable;
+}
+
+static void set_length(tuning *state, uint64_t jobs) {
+    if (jobs == state->base.jobs || tuning_stopped(state))
+        return;
+    state->base.jobs = jobs;
+    tuning_measure_default(state);
+    if (jobs > state->survey.affordable && tuning_ended_in_extra_jobs(state, state->choices)) {
+        state->base.jobs = state->survey.affordable;
+        tuning_measure_default(state);
+    }
+    tuning_check_outcome(state, state->deciding.standard);
+}
+
+/* With only a saving to look for, runs need only reach the default's peak, at its first run. */
+static uint64_t shortened_for_saving(const tuning *state) {
+    const choice *standard = state->deciding.standard;
+    double jobs = (double)state->base.jobs;
+    double share =
+        fmax(state->budget * SHORTENED_SHARE / choice_seconds(standard), 2 / runs_of(standard));
+    if (share > 0.5 ||
+        reachable_at(state, state->survey.asked) > 0.9 * choice_peak(state, standard))
+        return state->base.jobs;
+    return (uint64_t)fmax((double)rounded_down(jobs * share, 2), fmin(jobs, 8));
+}
+
+static void survey_worker(tuning *state) {
+    survey *known = &state->survey;
+    bool ran = runs_of(state->deciding.standard) > 0;
+    if (ran)
+        weigh_gain(state);
+    else
+        note_rates(known, state->deciding.standard->trial.found);
+    survey_reachable(state);
+    if (tuning_stopped(state))
+        return;
+    if (state->base.memory_limit &&
+        reachable_at(state, known->asked) > (double)state->base.memory_limit) {
+        state->verdict = REACHABLE_GROWTH;
+        return;
+    }
+    if (!trial_is_ok(&state->deciding.standard->trial) && known->probed)
+        known->affordable = known->probed;
+    known->little_gain &= choice_fits(state, state->deciding.standard);
+    if (known->little_gain) {
+        set_length(state, shortened_for_saving(state));
+        return;
+    }
+    if (ran && tuning_has_rules(state))
+        probe_rates(state);
+    set_length(state, tuning_has_rules(state)
+                          ? lengthened(state, state->deciding.standard->trial.found)
+                          : known->affordable);
+    if (!ran && !tuning_stopped(state))
+        weigh_gain(state);
 }
 
 void tuning_survey(tuning *state) {
-    survey *known = &state->survey;
-    state->base.jobs = cell_job_bound(&state->base);
-    *known = (survey){.asked = state->base.jobs, .live = NAN, .most_live = NAN, .growth = NAN};
-    survey_reachable(state);
-    if (reachable_at(state, known->asked) > (double)state->base.memory_limit)
-        state->verdict = REACHABLE_GROWTH;
-
-    state->base.jobs = known->asked;
-    choice standard = take(state, state->base, RUN_SHARE);
-    if (!tuning_stopped(state)) {
-        const measurement *found = standard.trial.found;
-        known->affordable = trial_is_ok(&standard.trial) ? found->jobs_done : known->asked;
-        if (!trial_is_ok(&standard.trial) && known->probed && state->verdict == NO_VERDICT)
-            known->affordable = known->probed;
-        state->base.jobs = known->affordable;
-    }
-    if (state->verdict == NO_VERDICT)
-        probe_rates(state);
-    if (state->verdict == NO_VERDICT && !tuning_stopped(state) && tuning_can_collect(state))
-        state->base.jobs = lengthened(state, standard.trial.found);
-    trial_free(&standard.trial);
+    uint64_t jobs = tuning_is_of_program(state) ? 1 : cell_job_bound(&state->base);
+    state->base.jobs = jobs;
+    state->survey = (survey){.asked = jobs,
+                             .affordable = jobs,
+                             .live = NAN,
+                             .most_live = NAN,
+                             .growth = NAN,
+                             .heap_per_job = NAN,
+                             .roots_per_job = NAN,
+                             .gc_share = NAN};
+    measure_first(state);
+    if (!tuning_stopped(state))
+        (tuning_is_of_program(state) ? weigh_gain : survey_worker)(state);
 }

@@ -4,4 +4,7 @@
 
 int tune_command(int argc, char **argv);
 
+/* The names in its results file that hold lines to paste. At most one is not null. */
+#define PASTED_NAMES "php", "command_line", "alternative_php", "alternative_command_line"
+
 #endif

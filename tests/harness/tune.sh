@@ -41,7 +41,7 @@ test_a_script_that_cannot_run_longer() {
 test_quick_keeps_the_default() {
     tune -w acyclic -n 200 --memory-limit 128M
     holds '.verdict == "keep-default" and .recommended == .default and .php == null'
-    holds '.best_root_buffer.root_buffer == 10000 and .reachable_growth == {bytes_per_job: 0, limit_at_job: null}'
+    holds '.best_root_buffer == null and .reachable_growth == {bytes_per_job: 0, limit_at_job: null}'
     has advice.txt "Keep the default"
 }
 
@@ -81,7 +81,7 @@ test_the_printed_snippet_works_on_real_php() {
     tune -w "$examples/worker.php" --php php -n 300 --memory-limit 8M
     holds '.verdict == "change" and .recommended.strategy == "real" and .default.status == "out-of-memory"'
     holds '.prediction | .default.status == "out-of-memory" and (.recommended.strategy | startswith("php"))'
-    sed -n '/^gc_disable/,/^}/p' advice.txt >snippet.txt
+    sed -n '/^gc_enable/,/^}/p' advice.txt >snippet.txt
     equal "$(cat snippet.txt)" "$(jq -r .php out.json)"
     php_file worker.php "$(cat snippet.txt)"'
         require $argv[1];

@@ -173,7 +173,7 @@ measured() {
     "$CYCLEBENCH" run -s php52,php53,php85 -w self-array -n 300 --root-buffer 1k,10k --repeat 2 \
         -o run.json >stdout
     report run.json -o out >stdout
-    plots out heap leaks pauses root-buffer throughput time-memory time-pause
+    plots out heap leaks pauses ratios root-buffer throughput time-memory time-pause utilisation
     shows out/leaks.svg 'php53 (buffer 1k)' 'no leak'
     grep -qE '<li>php52.* leaks? ' out/index.html || fail "php52's leak is not among the findings"
     has out/index.html '--root-buffer 1k,10k'

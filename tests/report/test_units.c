@@ -15,12 +15,9 @@ static void gnuplot_strings_hold_nothing_active(void **state) {
     assert_string_equal(gnuplot_string("\"12x3"), "\"\\042\\061\\062x3\"");
 }
 
-static void page_text_and_commands_are_quoted(void **state) {
+static void page_text_is_escaped(void **state) {
     (void)state;
     assert_string_equal(html_text("<a href='x'>&\""), "&#60;a href=&#39;x&#39;&#62;&#38;&#34;");
-    assert_string_equal(shell_word("--root-buffer=1k,10k"), "--root-buffer=1k,10k");
-    assert_string_equal(shell_word("it's $x"), "'it'\\''s $x'");
-    assert_string_equal(shell_word(""), "''");
 }
 
 static void shortening_keeps_characters_whole(void **state) {
@@ -74,7 +71,7 @@ static void every_extent_gets_a_range_and_ticks(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(gnuplot_strings_hold_nothing_active),
-                                       cmocka_unit_test(page_text_and_commands_are_quoted),
+                                       cmocka_unit_test(page_text_is_escaped),
                                        cmocka_unit_test(shortening_keeps_characters_whole),
                                        cmocka_unit_test(ticks_are_round_and_carry_units),
                                        cmocka_unit_test(every_extent_gets_a_range_and_ticks)};

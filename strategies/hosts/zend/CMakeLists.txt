@@ -8,8 +8,8 @@ set(CYCLEBENCH_PHP_CONFIG "AUTO" CACHE STRING
 include(${PROJECT_SOURCE_DIR}/cmake/php.cmake)
 find_package(Threads REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-file(GLOB shared CONFIGURE_DEPENDS ../../snapshot/writer.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../../collectors/counting/*.c)
+file(GLOB shared CONFIGURE_DEPENDS ../../snapshot/writer.c ../../collectors/*.c)
 add_custom_target(extension)
 
 function(add_extension key includes binary)
@@ -21,7 +21,8 @@ function(add_extension key includes binary)
                         C_VISIBILITY_PRESET hidden C_EXTENSIONS ON)
   target_include_directories(${target} PRIVATE ../.. ../../include)
   target_include_directories(${target} SYSTEM PRIVATE ${includes})
-  target_compile_definitions(${target} PRIVATE CB_HOST_ZEND CB_VERSION="${PROJECT_VERSION}")
+  target_compile_definitions(${target} PRIVATE CB_HOST_HEADER="hosts/zend/host.h"
+                             CB_VERSION="${PROJECT_VERSION}")
   # PHP's headers need the first. A stock binary cannot load a library built with the sanitizers.
   target_compile_options(${target} PRIVATE -fno-strict-aliasing -fno-sanitize=all -fno-plt)
   target_link_options(${target} PRIVATE -fno-sanitize=all)

@@ -1,74 +1,121 @@
 /*
- * The one walk over the edges of a block of the real engine: an array, an object or a reference.
+ * The one walk over the edges of a block of the real engine. It visits each slot that holds a
+ * count, once. It runs no PHP code and changes no count. A visitor must not start another walk,
+ * because the edges of some objects are listed in a buffer that all share.
  *
- * It visits each slot that holds a count, once. It runs no PHP code and changes no count. A visitor
- * must not start another walk, because an object's `get_gc` may answer in a buffer that all share.
- *
- * - An object's property table is a block of its own, since others may hold it too. Its slot is on
- *   the stack. Its IS_INDIRECT slots lead to declared properties or a frame's variables; `get_gc`
- *   lists those in one way or the other, never both.
- * - Immutable arrays and interned strings have no count, so no edge leads to them.
- * - The table of globals belongs to the engine. No edge leads to it.
- * - A WeakMap holds its values, and not its keys.
+ * - The table that `get_gc` gives is taken as part of its object. Only a property table that has
+ *   been seen with a second holder is a block of its own, and it then stays one. A walk that takes
+ *   1 from a block's count must set its collector bits in the same step, or that would be missed.
+ * - IS_INDIRECT slots lead to declared properties or a frame's variables. `get_gc` lists those in
+ *   one way or the other, never both.
+ * - Immutable arrays, interned strings and the table of globals have no edge that leads to them.
+ * - weak.h says who holds the values of a WeakMap.
  */
 #ifndef CYCLEBENCH_HOSTS_ZEND_EDGES_H
 #define CYCLEBENCH_HOSTS_ZEND_EDGES_H
 
-#include <php.h>
+#include "collectors/block.h"
+#include "hosts/zend/module.h"
 
-#define CB_ZEND_INLINE static inline __attribute__((always_inline))
+extern const cb_zend_part cb_edges_part;
 
-typedef void cb_zend_slot_visitor(void *context, zval *slot);
+/* Two flags that the engine has no use for in an array on its own heap. */
+#define CB_ZEND_SHARED_TABLE (1U << 8)  /* a property table that is a block of its own */
+#define CB_ZEND_COUNTED_TABLE (1U << 9) /* whose object has been counted as garbage */
 
-CB_ZEND_INLINE void cb_zend_each_in_list(zval *slot, uint32_t count, cb_zend_slot_visitor *visit,
-                                         void *context) {
-    for (; count > 0; count--, slot++) {
-        if (Z_REFCOUNTED_P(slot)) {
-            visit(context, slot);
-        }
-    }
+typedef void cb_zend_visitor(void *walk, cb_block *child);
+
+/* Where a block's edges are. Valid until the next block is opened. */
+typedef struct cb_zend_slots {
+    zval *values;
+    Bucket *buckets;
+    uint32_t value_count;
+    uint32_t bucket_count;
+} cb_zend_slots;
+
+CB_INLINE uint32_t cb_zend_type(const cb_block *block) { return block->info & GC_TYPE_MASK; }
+
+CB_INLINE bool cb_zend_is_container(const cb_block *block) {
+    return cb_zend_type(block) == IS_ARRAY || cb_zend_type(block) == IS_OBJECT;
 }
 
-CB_ZEND_INLINE void cb_zend_each_in_array(zend_array *array, cb_zend_slot_visitor *visit,
-                                          void *context) {
-    if (HT_IS_PACKED(array)) {
-        cb_zend_each_in_list(array->arPacked, array->nNumUsed, visit, context);
-        return;
+CB_INLINE cb_block *cb_zend_block_in(const zval *slot) { return (cb_block *)Z_COUNTED_P(slot); }
+
+/* The array or object in a slot, or behind the reference there; or NULL. */
+CB_INLINE cb_block *cb_zend_container_in(const zval *slot) {
+    ZVAL_DEREF(slot);
+    return Z_COLLECTABLE_P(slot) && cb_zend_is_container(cb_zend_block_in(slot))
+               ? cb_zend_block_in(slot)
+               : NULL;
+}
+
+CB_INLINE cb_zend_slots cb_zend_array_slots(const zend_array *array, uint32_t from, uint32_t to) {
+    return HT_IS_PACKED(array)
+               ? (cb_zend_slots){.values = array->arPacked + from, .value_count = to - from}
+               : (cb_zend_slots){.buckets = array->arData + from, .bucket_count = to - from};
+}
+
+CB_INLINE bool cb_zend_has_one_holder(const zend_array *table) {
+    return GC_REFCOUNT(table) == 1 &&
+           !(GC_TYPE_INFO(table) & (GC_INFO_MASK | CB_ZEND_SHARED_TABLE));
+}
+
+/* Whether its edges are its properties and no more, so that `get_gc` need not be asked. */
+CB_INLINE bool cb_zend_is_plain(const zend_object *object) {
+#if PHP_VERSION_ID >= 80400
+    if (zend_object_is_lazy(object)) {
+        return false;
     }
-    for (Bucket *bucket = array->arData, *end = bucket + array->nNumUsed; bucket != end; bucket++) {
-        zval *slot = &bucket->val;
+#endif
+    uint32_t flags = IS_OBJ_FREE_CALLED | (PHP_VERSION_ID >= 80300 ? IS_OBJ_WEAKLY_REFERENCED : 0);
+    return object->handlers == &std_object_handlers && !(GC_TYPE_INFO(object) & flags);
+}
+
+/* Of any object. From PHP 8.3 the values of weak maps are left out unless `entries` is set. */
+cb_zend_slots cb_zend_object_slots(zend_object *object, bool entries);
+
+CB_INLINE cb_zend_slots cb_zend_slots_of(cb_block *block) {
+    const zend_array *array = (zend_array *)block;
+    if (cb_zend_type(block) == IS_OBJECT) {
+        zend_object *object = (zend_object *)block;
+        array = object->properties;
+        if (CB_UNLIKELY(!cb_zend_is_plain(object) || (array && !cb_zend_has_one_holder(array)))) {
+            return cb_zend_object_slots(object, true);
+        }
+        if (!array) {
+            return (cb_zend_slots){.values = object->properties_table,
+                                   .value_count = (uint32_t)object->ce->default_properties_count};
+        }
+    } else if (cb_zend_type(block) != IS_ARRAY) {
+        return (cb_zend_slots){.values = &((zend_reference *)block)->val,
+                               .value_count = cb_zend_type(block) == IS_REFERENCE};
+    }
+    return cb_zend_array_slots(array, 0, array->nNumUsed);
+}
+
+/* Without `leaves`, only arrays, objects and references are edges. */
+CB_INLINE bool cb_zend_is_edge(const zval *slot, bool leaves) {
+    bool references_are_flagged = IS_REFERENCE_EX & (IS_TYPE_COLLECTABLE << Z_TYPE_FLAGS_SHIFT);
+    return leaves ? Z_REFCOUNTED_P(slot)
+                  : Z_COLLECTABLE_P(slot) || (!references_are_flagged && Z_ISREF_P(slot));
+}
+
+/* The slots in use that hold no count. */
+uint32_t cb_zend_count_scalars(cb_block *block);
+
+CB_INLINE void cb_zend_each_edge_in(cb_zend_slots slots, bool leaves, cb_zend_visitor *visit,
+                                    void *walk) {
+    for (; slots.value_count > 0; slots.value_count--, slots.values++) {
+        if (cb_zend_is_edge(slots.values, leaves)) {
+            visit(walk, cb_zend_block_in(slots.values));
+        }
+    }
+    for (; slots.bucket_count > 0; slots.bucket_count--, slots.buckets++) {
+        const zval *slot = &slots.buckets->val;
         ZVAL_DEINDIRECT(slot);
-        if (Z_REFCOUNTED_P(slot)) {
-            visit(context, slot);
+        if (cb_zend_is_edge(slot, leaves)) {
+            visit(walk, cb_zend_block_in(slot));
         }
-    }
-}
-
-CB_ZEND_INLINE void cb_zend_each_in_object(zend_object *object, cb_zend_slot_visitor *visit,
-                                           void *context) {
-    if (UNEXPECTED(OBJ_FLAGS(object) & IS_OBJ_FREE_CALLED)) {
-        return;
-    }
-    zval *slots;
-    int count;
-    zend_array *table = object->handlers->get_gc(object, &slots, &count);
-    cb_zend_each_in_list(slots, (uint32_t)count, visit, context);
-    if (table && table != &EG(symbol_table) && !(GC_FLAGS(table) & IS_ARRAY_IMMUTABLE)) {
-        zval slot;
-        ZVAL_ARR(&slot, table);
-        visit(context, &slot);
-    }
-}
-
-/* Any other counted block, such as a string or a resource, has no edges. */
-CB_ZEND_INLINE void cb_zend_each_slot(zend_refcounted *block, cb_zend_slot_visitor *visit,
-                                      void *context) {
-    if (GC_TYPE(block) == IS_OBJECT) {
-        cb_zend_each_in_object((zend_object *)block, visit, context);
-    } else if (GC_TYPE(block) == IS_ARRAY) {
-        cb_zend_each_in_array((zend_array *)block, visit, context);
-    } else if (GC_TYPE(block) == IS_REFERENCE) {
-        cb_zend_each_in_list(&((zend_reference *)block)->val, 1, visit, context);
     }
 }
 

@@ -1,16 +1,22 @@
 /* The entry points that PHP calls, which pass each call on to the parts. See module.h. */
 #include "hosts/zend/module.h"
 
+#include "hosts/zend/choice.h"
+#include "hosts/zend/destructors.h"
 #include "hosts/zend/lock.h"
+#include "hosts/zend/memory.h"
 #include "hosts/zend/observer.h"
 #include "hosts/zend/report.h"
+#include "hosts/zend/swap.h"
+#include "hosts/zend/weak.h"
 
 #include <ext/standard/info.h>
 
 __attribute__((weak)) cb_zend_part cb_leaks_part;
 
-static const cb_zend_part *const parts[] = {&cb_report_part, &cb_lock_part, &cb_observer_part,
-                                            &cb_leaks_part};
+static const cb_zend_part *const parts[] = {
+    &cb_report_part, &cb_lock_part,        &cb_observer_part, &cb_memory_part, &cb_edges_part,
+    &cb_weak_part,   &cb_destructors_part, &cb_choice_part,   &cb_swap_part,   &cb_leaks_part};
 
 enum { PART_COUNT = sizeof parts / sizeof parts[0] };
 

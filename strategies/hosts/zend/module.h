@@ -18,8 +18,8 @@ typedef struct cb_zend_part {
     void (*end_request)(void); /* after shutdown functions and destructors; last part first */
     void (*before_run)(void);  /* before each outermost pause, while every count is exact */
     void (*after_run)(void);
-    void (*start)(void);       /* once, when all ini entries have their values */
-    void (*stop)(void);        /* once, before the extension is unloaded; last part first */
+    void (*start)(void); /* once, when all ini entries have their values */
+    void (*stop)(void);  /* once, before the extension is unloaded; last part first */
 } cb_zend_part;
 
 /* Calls each part's `before_run`, or `after_run`. */

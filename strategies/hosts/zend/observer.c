@@ -40,6 +40,8 @@ void cb_observer_end_pause(void) {
     }
 }
 
+uint64_t cb_observer_paused_ns(void) { return seen.paused_ns; }
+
 void cb_observer_note_collector_bytes(size_t bytes) {
     seen.collector_bytes = MAX(seen.collector_bytes, bytes);
 }
@@ -143,22 +145,13 @@ static PHP_FUNCTION(cyclebench_figure) {
     zend_argument_value_error(1, "must be the name of a figure");
 }
 
-static PHP_FUNCTION(cyclebench_collector) {
-    ZEND_PARSE_PARAMETERS_NONE();
-    RETURN_NULL();
-}
-
 // clang-format off
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(figure_signature, 0, 1, IS_LONG, 0)
     ZEND_ARG_TYPE_INFO(0, name, IS_STRING, 0)
 ZEND_END_ARG_INFO()
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(collector_signature, 0, 0, IS_STRING, 1)
-ZEND_END_ARG_INFO()
-
 static const zend_function_entry functions[] = {
     PHP_FE(cyclebench_figure, figure_signature)
-    PHP_FE(cyclebench_collector, collector_signature)
     PHP_FE_END
 };
 // clang-format on

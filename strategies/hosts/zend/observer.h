@@ -10,6 +10,8 @@ extern const cb_zend_part cb_observer_part;
 void cb_observer_begin_pause(void);
 void cb_observer_end_pause(void);
 
+uint64_t cb_observer_paused_ns(void);
+
 /* Tells it what the collector holds now outside PHP's heap. */
 void cb_observer_note_collector_bytes(size_t bytes);
 

@@ -1,0 +1,119 @@
+/* The host interface of collectors/host.h, for the real engine. */
+#ifndef CYCLEBENCH_HOSTS_ZEND_HOST_H
+#define CYCLEBENCH_HOSTS_ZEND_HOST_H
+
+#include "hosts/zend/destructors.h"
+#include "hosts/zend/garbage.h"
+#include "hosts/zend/roots.h"
+#include "hosts/zend/swap.h"
+#include "hosts/zend/weak.h"
+
+#include <zend_weakrefs.h>
+
+#define CB_HOSTED(name) zend_host_##name
+
+CB_INLINE bool host_is_container(const cb_block *block) { return cb_zend_is_container(block); }
+CB_INLINE bool host_is_object(const cb_block *block) { return cb_zend_type(block) == IS_OBJECT; }
+CB_INLINE bool host_may_be_root(const cb_block *block) { return cb_zend_is_container(block); }
+
+CB_INLINE cb_block *host_link_target(const cb_block *block) {
+    return cb_zend_type(block) == IS_REFERENCE
+               ? cb_zend_container_in(&((const zend_reference *)block)->val)
+               : NULL;
+}
+
+CB_INLINE bool host_has_destructor(const cb_block *block) {
+    return host_is_object(block) && cb_zend_awaits_destructor((const zend_object *)block);
+}
+
+/* WeakReference::create() hands out the WeakReference that its argument already has, and the death
+ * of a key changes its maps. */
+CB_INLINE bool host_is_weakly_held(const cb_block *block) {
+    const zend_object *object = (const zend_object *)block;
+    return host_is_object(block) && ((block->info & IS_OBJ_WEAKLY_REFERENCED) ||
+                                     object->ce == zend_ce_weakref || cb_weak_is_map(object));
+}
+
+/* PHP counts no reference, and no property table that it comes to through its object. */
+CB_INLINE uint64_t host_weight(cb_block *block, bool scalars) {
+    if (cb_zend_type(block) == IS_REFERENCE) {
+        return 0;
+    }
+    zend_array *table = host_is_object(block) ? ((zend_object *)block)->properties : NULL;
+    if (table && CB_UNLIKELY(GC_FLAGS(table) & CB_ZEND_SHARED_TABLE)) {
+        GC_ADD_FLAGS(table, CB_ZEND_COUNTED_TABLE);
+    }
+    bool is_counted = (block->info & (GC_TYPE_MASK | CB_ZEND_COUNTED_TABLE)) ==
+                      (IS_ARRAY | CB_ZEND_COUNTED_TABLE);
+    return !is_counted + (scalars ? cb_zend_count_scalars(block) : 0);
+}
+
+CB_INLINE void host_each_edge(cb_block *block, bool leaves, cb_edge_visitor *visit, void *walk) {
+    cb_zend_each_edge_in(cb_zend_slots_of(block), leaves, visit, walk);
+}
+
+/* What an internal class holds is known only by asking `get_gc`, which costs as much as a walk. */
+CB_INLINE size_t host_slot_count(const cb_block *block) {
+    if (cb_zend_type(block) == IS_ARRAY) {
+        return ((const zend_array *)block)->nNumUsed;
+    }
+    if (!host_is_object(block) || (block->info & IS_OBJ_FREE_CALLED)) {
+        return 1;
+    }
+    const zend_object *object = (const zend_object *)block;
+    return object->properties ? object->properties->nNumUsed
+                              : (size_t)object->ce->default_properties_count;
+}
+
+CB_INLINE void host_each_element(cb_block *array, size_t from, size_t to, cb_edge_visitor *visit,
+                                 void *walk) {
+    cb_zend_each_edge_in(cb_zend_array_slots((zend_array *)array, (uint32_t)from, (uint32_t)to),
+                         false, visit, walk);
+}
+
+CB_INLINE void host_each_variable(cb_gc *gc, cb_edge_visitor *visit, void *walk) {
+    (void)gc;
+    cb_zend_each_variable(visit, walk);
+}
+
+CB_INLINE void host_each_temporary(cb_gc *gc, cb_edge_visitor *visit, void *walk) {
+    (void)gc;
+    cb_zend_each_temporary(visit, walk);
+}
+
+CB_INLINE void host_offer_root(cb_gc *gc, cb_block *block) {
+    (void)gc;
+    gc_check_possible_root((zend_refcounted *)block);
+}
+
+CB_INLINE void host_destruct(cb_gc *gc, cb_block *object) {
+    (void)gc;
+    uint64_t began = cb_swap_clock();
+    cb_zend_destruct((zend_object *)object);
+    cb_swap_times.destructing += cb_swap_clock() - began;
+}
+
+CB_INLINE void host_free_garbage(cb_gc *gc, cb_span garbage) {
+    uint64_t began = cb_swap_clock();
+    cb_zend_free_garbage(gc, garbage);
+    cb_swap_times.freeing += cb_swap_clock() - began;
+}
+
+CB_INLINE uint64_t host_bytes(const cb_gc *gc) {
+    (void)gc;
+    return zend_memory_usage(false);
+}
+
+/* The limit is charged in whole chunks. */
+CB_INLINE uint64_t host_limit(const cb_gc *gc) {
+    (void)gc;
+    uint64_t limit = (uint64_t)PG(memory_limit);
+    return PG(memory_limit) < 0 ? UINT64_MAX : limit - limit % ZEND_MM_CHUNK_SIZE;
+}
+
+CB_INLINE void host_request_safe_point(cb_gc *gc) {
+    (void)gc;
+    cb_swap_request_safe_point();
+}
+
+#endif

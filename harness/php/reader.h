@@ -6,7 +6,7 @@
  *   H job at bytes                      the heap
  *   J job at bytes count batch single   a stride of jobs
  *   P job at length                     a pause
- *   L job bytes length                  reachable bytes, and the time that it took to find them
+ *   L job bytes length                  reachable bytes, and the CPU time taken to find them
  *   O changed ignored                   settings that the script changed, and tried to in vain
  *   E ...                               the request's figures so far (see `end_field`)
  *   p at length before after            from the extension: a pause, and the heap around it

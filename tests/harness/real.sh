@@ -260,18 +260,21 @@ test_a_whole_program_that_fails() {
 }
 
 test_checksums_follow_what_is_computed() {
-    local value
+    local value files=()
     php_file prints.php 'echo str_repeat("x", 3000000), $argv[1], str_repeat("x", 3000000);'
     for value in a b a; do
         measure --php "$php" -- prints.php $value
         jq '.results[0].checksum' out.json
     done >sums
-    for value in null 1 '"1"' 1.0 '[1, 2]' '[2, 1]' '["a" => [1]]' 'new stdClass' '$GLOBALS["loop"]' 1; do
-        php_file returns.php '$loop = []; $loop[0] = &$loop; $loop[1] = &$loop;'" function job(\$n) { return \$n == 2 ? $value : null; }"
-        measure --php "$php" -w returns.php -n 6 --request-jobs 0,2
-        jq '[.results[].checksum] | unique[]' out.json
-    done >>sums
-    equal "$(wc -l <sums) $(sort -u sums | wc -l) $(uniq sums | wc -l)" "13 11 13"
+    equal "$(sort -u sums | wc -l) $(uniq sums | wc -l)" "2 3"
+    for value in null 1 '"1"' 1.0 '[1, 2]' '[2, 1]' '["a" => [1]]' 'new stdClass' '$GLOBALS["loop"]'; do
+        files+=("${#files[@]}.php")
+        php_file "${files[-1]}" '$loop = []; $loop[0] = &$loop; $loop[1] = &$loop;'" function job(\$n) { return \$n == 2 ? $value : null; }"
+    done
+    measure --php "$php" -w "$(IFS=, && echo "${files[*]}")" -n 6 --recorders off
+    holds '[.results[].checksum] | unique | length == 9'
+    measure --php "$php" -w 4.php -n 6 --request-jobs 0,2 --recorders off
+    holds '[.results[].checksum] | unique | length == 1 and all(length == 16)'
 }
 
 test_settings_reach_php() {
@@ -290,7 +293,7 @@ test_children_share_the_pinned_core() {
 }
 
 test_growth_is_found_under_a_flushed_batch() {
-    local batch='$GLOBALS["batch"][] = str_repeat("x", 100000); if ($n % 100 == 99) { $GLOBALS["batch"] = []; }'
+    local batch='$GLOBALS["batch"][] = str_repeat("x", 40000); if ($n % 100 == 99) { $GLOBALS["batch"] = []; }'
     php_file level.php "function job(\$n) { $batch }"
     php_file leaks.php "function job(\$n) { $batch \$GLOBALS['history'][] = str_repeat('y', 5000); }"
     measure --php "$php" -w level.php,leaks.php
@@ -313,6 +316,27 @@ test_stock_rows_are_observed() {
     measure --php "$php" -w ring -n 2000
     holds '.results[0] | .runs > 5 and .pause_count == .runs and (.pauses.seconds | add) / .gc_seconds > 0.999
         and .gc_seconds < .wall_seconds and .utilisation["100ms"] < 1 and .timeline.seconds == (.timeline.seconds | sort)'
+}
+
+test_collectors_run_inside() {
+    ((version >= 80200)) || return 0
+    measure --inside "$php" -s php70,php52 -w ring -n 1000 -p length=25 --root-buffer 1k,10k
+    holds '[.results[] | [.strategy, .root_buffer, .runs]] | sort | map(select(.[0] != "php52"))
+        == [["php70",1000,24],["php70",10000,2],["real",10000,2]]'
+    holds '[.results[] | [.host, .status, .checksum, .version, .pause_count == .runs]] | unique | length == 1'
+}
+
+test_exec_runs_a_program_inside() {
+    ((version >= 80200)) || return 0
+    php_file counts.php 'for ($i = 0; $i < 1000; $i++) { $a = new stdClass; $a->self = $a; }
+        echo cyclebench_collector(), " ", gc_status()["runs"], " ", gc_collect_cycles() > 900 ? "many " : "few ";
+        echo ini_get("precision"), " ", implode("|", $argv), " ", fgets(STDIN);
+        exit(5);'
+    local inside=("$CYCLEBENCH" exec --inside "$php" -s php70 -d precision=5)
+    equal "$("${inside[@]}" --root-buffer 100 counts.php -s -- x <<<in; echo $?)" $'php70 9 few 5 counts.php|-s|--|x in\n5'
+    equal "$("${inside[@]}" --gc off counts.php </dev/null)" 'php70 0 many 5 counts.php '
+    exits 2 "before the file" "$CYCLEBENCH" exec -s php70 counts.php --inside "$php"
+    exits 2 "cannot be used with --inside" "${inside[@]}" --explain counts.php
 }
 
 test_apps_run_by_name() {

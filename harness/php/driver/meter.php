@@ -30,16 +30,19 @@ final class Meter
         Report::say('B ' . hrtime(true) . " $bytes $usage");
     }
 
-    /** CPU time in nanoseconds, with that of ended children; then waits and preemptions. */
+    /** In nanoseconds: of this process if `$who` is 0, or of its ended children if 1. */
+    private static function cpuTime(int $who): int
+    {
+        $usage = getrusage($who);
+        return ($usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec']) * 1000000000
+            + ($usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec']) * 1000;
+    }
+
+    /** CPU time, waits and preemptions. */
     private static function usage(): string
     {
-        $microseconds = 0;
-        for ($children = 1; $children >= 0; $children--) {
-            $usage = getrusage($children);
-            $microseconds += ($usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec']) * 1000000
-                + $usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec'];
-        }
-        return $microseconds * 1000 . " $usage[ru_nvcsw] $usage[ru_nivcsw]";
+        $usage = getrusage();
+        return (self::cpuTime(1) + self::cpuTime(0)) . " $usage[ru_nvcsw] $usage[ru_nivcsw]";
     }
 
     /** One run since the last look is one known pause. */
@@ -87,14 +90,14 @@ final class Meter
     /** What is left once collecting frees nothing more is what is reachable. */
     public static function sampleReachable(): void
     {
-        $began = hrtime(true);
+        $began = self::cpuTime(0);
         $rounds = 0;
         while (gc_collect_cycles() > 0 && $rounds < 8) {
             $rounds++;
         }
         Report::flush();
         $bytes = memory_get_usage();
-        Report::say('L ' . Request::$job . " $bytes " . (hrtime(true) - $began));
+        Report::say('L ' . Request::$job . " $bytes " . (self::cpuTime(0) - $began));
     }
 
     /** The fields are those of `end_field` in reader.h. */

@@ -145,7 +145,7 @@ static void add_extension(real_php *php, process_result *answer) {
     process_result_free(&second);
 }
 
-real_php(real_php_open)(const real_php_request *request) {
+real_php real_php_open(const real_php_request *request) {
     real_php php = {.path = request->path, .request = *request};
     if (!request->option)
         php.request.option = "--php";

@@ -33,11 +33,6 @@ typedef struct real_php {
 /* Asks a binary about itself. Anything but the CLI of PHP 7.3 or later is a wrong call, and so is a
  * missing extension that is needed: that message gives the command that builds it. */
 real_php real_php_open(const real_php_request *request);
-static inline real_php real_php_open_path(const char *path) {
-    return real_php_open(&(real_php_request){.path = path});
-}
-#define real_php_open(...)                                                                         \
-    _Generic((__VA_ARGS__), const char * : real_php_open_path, default : real_php_open)(__VA_ARGS__)
 
 /* A wrong call unless the strategy's collector can run inside this PHP. */
 void real_php_check_strategy(const real_php *php, const cb_strategy *strategy);

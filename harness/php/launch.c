@@ -73,7 +73,6 @@ static void plan_numbers(launch *self) {
                    {"ROOTS", settings->policy.roots},
                    {"GROWTH", settings->policy.growth},
                    {"RECORD", !settings->recorders_off},
-                   {"PROBE", settings->probe},
                    {"PROBE_STRIDE", settings->probe_stride},
                    {"BUILT_IN", self->subject->source != NULL},
                    {"EXTENDED", self->php->extension != NULL},

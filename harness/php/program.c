@@ -1,6 +1,9 @@
 /* Whole programs. PHP prints a file that is not PHP and succeeds, so such a file is refused. */
 #include "harness/php/program.h"
 
+#include "embedded/php_driver.h"
+#include "harness/util/file.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -49,6 +52,19 @@ char *php_find_program(const char *name) {
     return path;
 }
 
+static void start_disabled(php_command *command, const real_php *php) {
+    const cb_embedded_file *code = php_driver_named("disable.php");
+    char *folder = folder_create_temporary();
+    char *path = folder ? text_printf("%s/%s", folder, code->name) : NULL;
+    if (!path || !file_write_whole(path, code->bytes, code->length))
+        cli_fail("cannot write a temporary file in %s: %s", folder_of_temporaries(),
+                 strerror(errno));
+    php_command_set(command, "auto_prepend_file", path);
+    php_command_set(command, "cyclebench_prepend", php->prepended_file);
+    free(folder);
+    free(path);
+}
+
 void php_become_program(const real_php *php, const cb_strategy *strategy, const cb_config *config,
                         cli_words words) {
     char *path = php_find_program(words.items[0]);
@@ -57,8 +73,10 @@ void php_become_program(const real_php *php, const cb_strategy *strategy, const 
     php_command_lift_limit(&command);
     if (config->memory_limit)
         php_command_set_number(&command, "memory_limit", config->memory_limit);
-    php_command_set_number(&command, "zend.enable_gc", !config->gc_off);
+    php_command_set(&command, "zend.enable_gc", "1");
     php_command_set_each(&command, &php->ini);
+    if (config->gc_off)
+        start_disabled(&command, php);
     php_command_choose(&command, strategy, config);
     php_command_add_program(&command, path, (cli_words){words.count - 1, words.items + 1});
     execvp(php->path, (char *const *)command.words);

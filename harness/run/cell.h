@@ -32,7 +32,6 @@ typedef struct cell {
     double duration; /* the jobs stop after this many seconds; 0 is no bound */
     double timeout;
     bool recorders_off;
-    bool probe; /* real PHP may collect in order to find its reachable bytes */
     /* If not 0, the measurement is for reachable bytes and not for times. They are found after one
      * job, picked by a seeded generator, in each stride of this many, and after the last job. */
     uint64_t probe_stride;

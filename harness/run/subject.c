@@ -193,7 +193,7 @@ void subject_refuse(const char *refusal) {
 
 void subject_open_real(subject *chosen, const real_php *php) {
     char why[1024];
-    if (chosen->app && php &&
+    if (chosen->app &&
         !cb_app_can_run(chosen->app, php->modules, CB_APP_LIBRARIES, why, sizeof why))
         cli_fail("%s", why);
     if (chosen->path || chosen->source)
@@ -205,5 +205,3 @@ void subject_open_real(subject *chosen, const real_php *php) {
             "the workload %s has no twin in PHP, so it runs only on the models; choose another",
             chosen->name);
 }
-
-void subject_open_twin(subject *chosen) { subject_open_real(chosen, NULL); }

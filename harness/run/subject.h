@@ -51,6 +51,5 @@ _Noreturn void subject_refuse(const char *refusal);
 /* Readies a subject for a real PHP; call it for each. A generator with no twin is a wrong call, and
  * so is an app whose packages are missing. */
 void subject_open_real(subject *chosen, const real_php *php);
-void subject_open_twin(subject *chosen);
 
 #endif

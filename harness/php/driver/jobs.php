@@ -90,13 +90,14 @@ final class Jobs
     }
 
     /** Strides as in stride.h: all but the last job are timed together, and the last alone. */
-    private static function runUntil(int $last, int $deadline): void
+    private static function runInStrides(int $deadline): void
     {
-        static $mean = 1, $random = 1, $strides = 0, $jobs = 0, $spent = 0;
+        $mean = $random = 1;
+        $strides = $jobs = $spent = 0;
         $at = hrtime(true);
-        while (Request::$job < $last && ($at < $deadline || Request::$job === Plan::FIRST)) {
+        while (Request::$job < Plan::LAST && ($at < $deadline || Request::$job === Plan::FIRST)) {
             $random = $random * 48271 % 2147483647;
-            $count = min(1 + $random % (2 * $mean - 1), $last - Request::$job);
+            $count = min(1 + $random % (2 * $mean - 1), Plan::LAST - Request::$job);
             $batch = $count > 1 ? self::time($count - 1) : 0;
             $single = self::time(1);
             $began = $at;
@@ -153,25 +154,15 @@ final class Jobs
         Meter::noticeRuns($began);
         Report::say('H ' . Request::$job . " $began $bytes");
         self::rebase();
+        $deadline = Plan::DURATION ? $began + Plan::DURATION : PHP_INT_MAX;
         if (Plan::LOOK !== '') {
             self::look(Plan::LOOK);
-            return;
-        }
-        if (Plan::PROBE_STRIDE) {
-            self::probe(Plan::DURATION ? $began + Plan::DURATION : PHP_INT_MAX);
-            return;
-        }
-        if (!Plan::RECORD && !Plan::DURATION) {
+        } elseif (Plan::PROBE_STRIDE) {
+            self::probe($deadline);
+        } elseif (Plan::RECORD || Plan::DURATION) {
+            self::runInStrides($deadline);
+        } else {
             self::time(Plan::LAST - Request::$job);
-        }
-        for ($eighths = Plan::PROBE ? 3 : 8; $eighths <= 8; $eighths++) {
-            self::runUntil(
-                intdiv(Plan::LAST, 8) * $eighths + intdiv(Plan::LAST % 8 * $eighths, 8),
-                Plan::DURATION ? $began + intdiv(Plan::DURATION, 8) * $eighths : PHP_INT_MAX
-            );
-            if (Plan::PROBE) {
-                Meter::sampleReachable();
-            }
         }
     }
 }

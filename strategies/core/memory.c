@@ -1,4 +1,5 @@
 /* The slow paths of request memory, and side memory. See memory.h. */
+#include "cyclebench/memory.h"
 #include "core/core.h"
 
 #include <inttypes.h>
@@ -7,8 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define CHUNK_SIZE ((size_t)512 * 1024 - sizeof(cb_extent))
-#define RUN_SIZE ((size_t)16 * 1024)
+#define SLAB_SIZE ((size_t)512 * 1024 - sizeof(cb_extent))
 
 static cb_extent *extent_of(void *payload) { return (cb_extent *)payload - 1; }
 
@@ -83,6 +83,8 @@ void cb_memory_init(cb_core *core) {
     memory->request_extents.next = memory->request_extents.previous = &memory->request_extents;
     memory->side_extents.next = memory->side_extents.previous = &memory->side_extents;
     memory->limit = UINT64_MAX;
+    const cb_strategy *strategy = core->heap.strategy;
+    memory->has_chunks = strategy->php_version >= 70000 && !strategy->traits.is_uncounted;
 #ifndef CB_SANITIZE
     memory->pooled_limit = core->config.allocator.allocate ? 0 : CB_SMALL_LIMIT;
 #endif
@@ -93,13 +95,49 @@ void cb_memory_drop_request(cb_core *core) {
     drop(core, &memory->request_extents);
     memset(memory->free_lists, 0, sizeof memory->free_lists);
     memset(memory->page_lists, 0, sizeof memory->page_lists);
-    memory->chunk_left = 0;
+    memory->slab_left = 0;
     memory->bytes = 0;
+    cb_empty_pool(&memory->pool);
+    cb_unmap_all(&memory->chunks);
 }
 
 void cb_memory_drop_all(cb_core *core) {
     drop(core, &core->memory.request_extents);
     drop(core, &core->memory.side_extents);
+}
+
+static uint64_t overall_peak(const cb_memory *memory) {
+    return memory->peak > memory->earlier_peak ? memory->peak : memory->earlier_peak;
+}
+
+void cb_memory_status(const cb_core *core, cb_status *status) {
+    const cb_memory *memory = &core->memory;
+    status->bytes = memory->bytes;
+    status->peak_bytes = overall_peak(memory);
+    status->real_bytes = memory->chunks.bytes;
+    status->peak_real_bytes = memory->chunks.peak;
+    status->collector_bytes = memory->collector_peak;
+}
+
+cb_peaks cb_recent_peaks(const cb_heap *heap) {
+    const cb_memory *memory = &((const cb_core *)heap)->memory;
+    return (cb_peaks){memory->peak, memory->chunks.recent_peak};
+}
+
+void cb_reset_peaks(cb_heap *heap) {
+    cb_memory *memory = &cb_core_of(heap)->memory;
+    memory->earlier_peak = overall_peak(memory);
+    memory->peak = memory->bytes;
+    memory->chunks.recent_peak = memory->chunks.bytes;
+}
+
+void cb_set_memory_limit(cb_heap *heap, uint64_t limit) {
+    cb_core_of(heap)->memory.limit = limit ? limit : UINT64_MAX;
+}
+
+uint64_t cb_memory_limit(const cb_heap *heap) {
+    uint64_t limit = ((const cb_core *)heap)->memory.limit;
+    return limit == UINT64_MAX ? 0 : limit;
 }
 
 /* Raises unless `size` more bytes fit the limit. */
@@ -116,41 +154,28 @@ static void make_room(cb_core *core, size_t size) {
 }
 
 /* Page faults are much of the time of a heap that grows, and one call costs less than many. */
-static void prefault(const cb_memory *memory, char *chunk) {
+static void prefault(const cb_memory *memory, char *slab) {
 #ifdef MADV_POPULATE_WRITE
-    if (memory->bytes > CHUNK_SIZE && memory->bytes + CHUNK_SIZE > memory->peak) {
-        size_t offset = (uintptr_t)chunk % (uintptr_t)getpagesize();
-        madvise(chunk - offset, offset + CHUNK_SIZE, MADV_POPULATE_WRITE);
+    if (memory->bytes > SLAB_SIZE && memory->bytes + SLAB_SIZE > overall_peak(memory)) {
+        size_t offset = (uintptr_t)slab % (uintptr_t)getpagesize();
+        madvise(slab - offset, offset + SLAB_SIZE, MADV_POPULATE_WRITE);
     }
 #else
     (void)memory;
-    (void)chunk;
+    (void)slab;
 #endif
 }
 
-static char *cut(cb_core *core, size_t length) {
+char *cb_cut(cb_core *core, size_t length) {
     cb_memory *memory = &core->memory;
-    if (memory->chunk_left < length) {
-        memory->chunk_next = take(core, &memory->request_extents, CHUNK_SIZE);
-        memory->chunk_left = CHUNK_SIZE;
-        prefault(memory, memory->chunk_next);
+    if (memory->slab_left < length) {
+        memory->slab_next = take(core, &memory->request_extents, SLAB_SIZE);
+        memory->slab_left = SLAB_SIZE;
+        prefault(memory, memory->slab_next);
     }
-    memory->chunk_next += length;
-    memory->chunk_left -= length;
-    return memory->chunk_next - length;
-}
-
-/* A new free list: a run of blocks of one size, lowest address first. */
-static void *new_run(cb_core *core, size_t size) {
-    size_t length =
-        size > CB_SMALL_LIMIT ? size : (size <= 512 ? RUN_SIZE / 4 : RUN_SIZE) / size * size;
-    char *first = cut(core, length);
-    char *last = first + length - size;
-    for (char *block = first; block < last; block += size) {
-        *(void **)block = block + size;
-    }
-    *(void **)last = NULL;
-    return first;
+    memory->slab_next += length;
+    memory->slab_left -= length;
+    return memory->slab_next - length;
 }
 
 /* NULL if blocks of this size are allocated singly. */
@@ -163,13 +188,46 @@ static void **free_list_of(cb_memory *memory, size_t size) {
     return is_pooled ? &memory->page_lists[size / CB_PAGE] : NULL;
 }
 
-static void *obtain(cb_core *core, size_t size) {
+static cb_address *address_of(void *block) { return (cb_address *)block - 1; }
+
+/* A block that is allocated singly or has whole pages. It is not on the map yet. */
+static void *take_block(cb_core *core, size_t size) {
     void **list = free_list_of(&core->memory, size);
     if (!list) {
         return take(core, &core->memory.request_extents, size);
     }
-    void *block = *list ? *list : new_run(core, size);
+    void *block = *list;
+    if (!block) {
+        return cb_cut(core, sizeof(cb_address) + size) + sizeof(cb_address);
+    }
     *list = *(void **)block;
+    return block;
+}
+
+static void put_block_back(cb_core *core, void *block, size_t size) {
+    void **list = free_list_of(&core->memory, size);
+    if (list) {
+        *(void **)block = *list;
+        *list = block;
+    } else {
+        give_back(core, extent_of(block));
+    }
+}
+
+static void *obtain(cb_core *core, size_t size) {
+    cb_memory *memory = &core->memory;
+    if (size <= memory->pooled_limit) {
+        void **list = &memory->free_lists[size / CB_GRAIN];
+        void *block = *list ? *list : cb_new_run(core, size);
+        *list = *(void **)block;
+        return block;
+    }
+    void *block = take_block(core, size);
+    if (memory->has_chunks && size <= CB_SMALL_LIMIT) {
+        cb_count_small_block(core, size);
+    } else if (memory->has_chunks) {
+        *address_of(block) = cb_map_pages(core, size);
+    }
     return block;
 }
 
@@ -181,13 +239,29 @@ void *cb_allocate_slow(cb_core *core, size_t size) {
 }
 
 void cb_recycle_slow(cb_core *core, void *block, size_t size) {
-    void **list = free_list_of(&core->memory, size);
-    if (list) {
-        *(void **)block = *list;
-        *list = block;
-    } else {
-        give_back(core, extent_of(block));
+    cb_memory *memory = &core->memory;
+    if (memory->has_chunks && size <= CB_SMALL_LIMIT) {
+        cb_uncount_small_block(&memory->pool, size);
+    } else if (memory->has_chunks) {
+        cb_unmap_pages(&memory->chunks, *address_of(block), size);
     }
+    put_block_back(core, block, size);
+}
+
+static void *grow_large_block(cb_core *core, void *block, size_t old_size, size_t new_size) {
+    cb_memory *memory = &core->memory;
+    cb_address address = memory->has_chunks ? *address_of(block) : 0;
+    void *moved = NULL;
+    if (!free_list_of(memory, old_size) && !free_list_of(memory, new_size)) {
+        moved = resize(core, &memory->request_extents, block, new_size);
+    } else {
+        moved = memcpy(take_block(core, new_size), block, old_size);
+        put_block_back(core, block, old_size);
+    }
+    if (memory->has_chunks) {
+        *address_of(moved) = cb_remap_pages(core, address, old_size, new_size);
+    }
+    return moved;
 }
 
 void *cb_reallocate(cb_core *core, void *block, size_t old_size, size_t new_size) {
@@ -196,11 +270,10 @@ void *cb_reallocate(cb_core *core, void *block, size_t old_size, size_t new_size
     }
     make_room(core, new_size - old_size);
     void *moved = NULL;
-    if (!free_list_of(&core->memory, old_size) && !free_list_of(&core->memory, new_size)) {
-        moved = resize(core, &core->memory.request_extents, block, new_size);
+    if (old_size > CB_SMALL_LIMIT) {
+        moved = grow_large_block(core, block, old_size, new_size);
     } else {
-        moved = obtain(core, new_size);
-        memcpy(moved, block, old_size);
+        moved = memcpy(obtain(core, new_size), block, old_size);
         cb_recycle(core, block, old_size);
     }
     cb_charge(&core->memory, new_size - old_size);

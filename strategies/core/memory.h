@@ -2,9 +2,12 @@
  * Where a heap's bytes come from, and how they are counted.
  *
  * Request memory is what memory_get_usage() counts. As in PHP, small blocks are cut from large
- * chunks and recycled through one free list per size, and the end of a request drops the chunks
+ * slabs and recycled through one free list per size, and the end of a request drops the slabs
  * whole. A block occupies exactly the bytes charged for it. With a custom allocator, or under
  * the sanitizers, each block is allocated singly instead, so that misuse can be seen.
+ *
+ * The counted PHP 7 model also keeps the map of chunks.h. There, the word before a block that is
+ * not small holds its cb_address.
  *
  * Side memory lives as long as the heap: its tables, its stack and the collector's buffers.
  *
@@ -14,45 +17,49 @@
 #ifndef CYCLEBENCH_CORE_MEMORY_H
 #define CYCLEBENCH_CORE_MEMORY_H
 
-#include "core/block.h"
-
-#define CB_SMALL_LIMIT 3072
-#define CB_GRAIN 8
+#include "core/pool.h"
+#include "cyclebench/heap.h"
 
 /* Blocks of a few whole pages are pooled too; PHP 7 rounds every larger size to pages. */
-#define CB_PAGE 4096
 #define CB_POOLED_PAGES 8
 
 /* No single request may exceed this, so that sums of sizes cannot overflow. */
 #define CB_LARGEST_BLOCK (UINT64_C(1) << 46)
 
-typedef struct cb_core cb_core;
-
 typedef struct cb_extent {
     struct cb_extent *next;
     struct cb_extent *previous;
     size_t size;
-    size_t padding; /* keeps the payload aligned to 16 */
+    cb_address address; /* also keeps the payload aligned to 16 */
 } cb_extent;
 
 typedef struct cb_memory {
     uint64_t bytes;
-    uint64_t peak;
+    uint64_t peak; /* since cb_reset_peaks() */
     uint64_t limit;
     size_t pooled_limit; /* CB_SMALL_LIMIT, or 0 if blocks are allocated singly */
-    void *free_lists[CB_SMALL_LIMIT / CB_GRAIN + 1];
+    void *free_lists[CB_SMALL_SIZES];
     void *page_lists[CB_POOLED_PAGES + 1];
-    char *chunk_next;
-    size_t chunk_left;
+    char *slab_next;
+    size_t slab_left;
     cb_extent request_extents;
     cb_extent side_extents;
     uint64_t collector_bytes;
     uint64_t collector_peak;
+    uint64_t earlier_peak; /* before the last cb_reset_peaks() */
+    bool has_chunks;
+    cb_chunks chunks;
+    cb_pool pool;
 } cb_memory;
 
 void cb_memory_init(cb_core *core);
 void cb_memory_drop_request(cb_core *core);
 void cb_memory_drop_all(cb_core *core);
+/* Fills in the bytes and their peaks. */
+void cb_memory_status(const cb_core *core, cb_status *status);
+
+/* Takes `length` bytes of a slab, which stay until the request ends. */
+char *cb_cut(cb_core *core, size_t length);
 
 /* Sizes are multiples of CB_GRAIN, already rounded by the value model. See also core.h. */
 CB_COLD void *cb_allocate_slow(cb_core *core, size_t size);

@@ -35,6 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         fuzz_check_refusal(error.text);
         return 0;
     }
+    script->holds_memory_limit = true;
     run_on(script, "php53");
     run_on(script, "php85");
     script->close(script);

@@ -6,6 +6,9 @@
 
 #define SC_ANY_COUNT UINT32_MAX
 
+/* The values of STR_PAD_LEFT and its like. */
+enum { SC_PAD_LEFT, SC_PAD_RIGHT, SC_PAD_BOTH };
+
 typedef struct sc_machine sc_machine;
 
 /* The machine releases the arguments afterwards. */

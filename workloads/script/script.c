@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "cyclebench/memory.h"
 #include "workloads/script/run/builtins.h"
 
 #define MAX_FILE_BYTES ((size_t)SC_MAX_FILE_MIB << 20)
@@ -35,6 +36,7 @@ static void reset(script *self, cb_heap *heap) {
     machine->exit_status = 0;
     self->workload.exited = false;
     sc_seed(&machine->twister, 0);
+    cb_reset_peaks(heap);
 }
 
 static void set_up(cb_workload *workload, cb_heap *heap) {

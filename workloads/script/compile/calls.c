@@ -101,6 +101,7 @@ static void check_builtin_arguments(sc_compiler *compiler, const sc_builtin *bui
         SC_REFUSE(compiler, node, "%s() with %u argument%s is not supported", builtin->name, count,
                   count == 1 ? "" : "s");
     bool opens = strcmp(builtin->name, "fopen") == 0;
+    bool sets_option = strcmp(builtin->name, "ini_set") == 0;
     bool names_variables = strcmp(builtin->name, "xdebug_debug_zval") == 0;
     for (sc_node *argument = node->second; argument; argument = argument->next) {
         bool is_string = sc_fold(compiler, argument, compiler->function->class) &&
@@ -108,6 +109,12 @@ static void check_builtin_arguments(sc_compiler *compiler, const sc_builtin *bui
         if (opens && argument == node->second &&
             !(is_string && sc_is_one_of(argument->text.bytes, "php://memory")))
             SC_REFUSE(compiler, node, "fopen() of anything but 'php://memory' is not supported");
+        if (sets_option && argument == node->second &&
+            !(is_string && (strcmp(argument->text.bytes, "memory_limit") == 0 ||
+                            strcmp(argument->text.bytes, "zend.enable_gc") == 0)))
+            SC_REFUSE(
+                compiler, node,
+                "ini_set() of anything but 'memory_limit' and 'zend.enable_gc' is not supported");
         if (names_variables && (!is_string || strpbrk(argument->text.bytes, "[-:")))
             SC_REFUSE(compiler, node,
                       "xdebug_debug_zval() of anything but a variable's name in quotes is not "

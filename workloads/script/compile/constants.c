@@ -29,6 +29,9 @@ static const struct {
     {"PHP_FLOAT_MIN", .value = REAL_INIT(DBL_MIN)},
     {"INF", .value = REAL_INIT((double)INFINITY)},
     {"NAN", .value = REAL_INIT((double)NAN)},
+    {"STR_PAD_LEFT", .value = CB_INT_INIT(SC_PAD_LEFT)},
+    {"STR_PAD_RIGHT", .value = CB_INT_INIT(SC_PAD_RIGHT)},
+    {"STR_PAD_BOTH", .value = CB_INT_INIT(SC_PAD_BOTH)},
     {"M_PI", .value = REAL_INIT(M_PI)},
     {"M_E", .value = REAL_INIT(M_E)},
 };

@@ -1,8 +1,11 @@
 /* The table of built-in functions, their arguments, and the short ones. */
 #include "workloads/script/run/builtins.h"
 
+#include <math.h>
 #include <strings.h>
 #include <time.h>
+
+#include "cyclebench/memory.h"
 
 void sc_bad_argument(sc_machine *machine, const sc_arguments *arguments, uint32_t i,
                      const char *requirement) {
@@ -86,8 +89,65 @@ static cb_value repeat(sc_machine *machine, const sc_arguments *arguments) {
                                     text.length ? (size_t)times : 0);
 }
 
+static void add_filling(sc_machine *machine, sc_text filling, size_t count) {
+    char *bytes = sc_lengthen_text(machine, count);
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = filling.bytes[i % filling.length];
+}
+
+static cb_value pad(sc_machine *machine, const sc_arguments *arguments) {
+    sc_digits rooms[2];
+    sc_text text = sc_text_argument(machine, arguments, 0, &rooms[0]);
+    int64_t length = sc_integer_argument(machine, arguments, 1);
+    sc_text filling =
+        arguments->count > 2 ? sc_text_argument(machine, arguments, 2, &rooms[1]) : SC_TEXT(" ");
+    int64_t side = arguments->count > 3 ? sc_integer_argument(machine, arguments, 3) : SC_PAD_RIGHT;
+    size_t missing = length > (int64_t)text.length ? (size_t)length - text.length : 0;
+    if (missing && filling.length == 0)
+        sc_bad_argument(machine, arguments, 2, "be a non-empty string");
+    if (missing && (side < SC_PAD_LEFT || side > SC_PAD_BOTH))
+        sc_bad_argument(machine, arguments, 3, "be STR_PAD_LEFT, STR_PAD_RIGHT, or STR_PAD_BOTH");
+    uint64_t limit = cb_memory_limit(machine->heap);
+    if (limit && missing > limit) /* the heap refuses it, before the buffer has taken as much */
+        return machine->ops->new_string(machine->heap, arguments->result, " ", 1, (size_t)length);
+    size_t before = side == SC_PAD_LEFT ? missing : side == SC_PAD_BOTH ? missing / 2 : 0;
+    sc_begin_text(machine);
+    add_filling(machine, filling, before);
+    sc_add_text(machine, text);
+    add_filling(machine, filling, missing - before);
+    return sc_new_string(machine, arguments->result);
+}
+
+static double first_real(sc_machine *machine, const sc_arguments *arguments) {
+    return sc_real_of(sc_number_argument(machine, arguments, 0));
+}
+
+static cb_value round_down(sc_machine *machine, const sc_arguments *arguments) {
+    return cb_float(floor(first_real(machine, arguments)));
+}
+
+static cb_value round_up(sc_machine *machine, const sc_arguments *arguments) {
+    return cb_float(ceil(first_real(machine, arguments)));
+}
+
+static cb_value square_root(sc_machine *machine, const sc_arguments *arguments) {
+    return cb_float(sqrt(first_real(machine, arguments)));
+}
+
+static cb_value absolute(sc_machine *machine, const sc_arguments *arguments) {
+    cb_value number = sc_number_argument(machine, arguments, 0);
+    if (number.kind == CB_KIND_FLOAT || number.integer == INT64_MIN)
+        return cb_float(fabs(sc_real_of(number)));
+    return cb_int(number.integer < 0 ? -number.integer : number.integer);
+}
+
+static cb_value power(sc_machine *machine, const sc_arguments *arguments) {
+    return sc_binary(machine, arguments->result, SC_POWER, arguments->values[0],
+                     arguments->values[1]);
+}
+
 static cb_value round_number(sc_machine *machine, const sc_arguments *arguments) {
-    double real = sc_real_of(sc_number_argument(machine, arguments, 0));
+    double real = first_real(machine, arguments);
     return cb_float(
         sc_round(real, arguments->count > 1 ? sc_integer_argument(machine, arguments, 1) : 0));
 }
@@ -121,74 +181,15 @@ static cb_value microtime(sc_machine *machine, const sc_arguments *arguments) {
 }
 
 static cb_value hrtime(sc_machine *machine, const sc_arguments *arguments) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    int64_t now = sc_nanoseconds();
     if (sc_flag_argument(machine, arguments, 0))
-        return cb_int(now.tv_sec * INT64_C(1000000000) + now.tv_nsec);
+        return cb_int(now);
     cb_value pair = machine->ops->new_array(machine->heap, arguments->result, 2);
-    machine->ops->assign(machine->heap, CB_AT(pair, cb_append()), cb_int(now.tv_sec));
-    machine->ops->assign(machine->heap, CB_AT(pair, cb_append()), cb_int(now.tv_nsec));
+    machine->ops->assign(machine->heap, CB_AT(pair, cb_append()),
+                         cb_int(now / SC_NANOSECONDS_PER_SECOND));
+    machine->ops->assign(machine->heap, CB_AT(pair, cb_append()),
+                         cb_int(now % SC_NANOSECONDS_PER_SECOND));
     return pair;
-}
-
-static cb_status status_of(const sc_machine *machine) {
-    cb_status status;
-    machine->ops->status(machine->heap, &status);
-    return status;
-}
-
-/* With `true`, PHP counts the chunks that it has taken from the system. */
-static cb_value usage(sc_machine *machine, const sc_arguments *arguments, uint64_t bytes) {
-    uint64_t chunk = sc_is_php5(machine) ? 256 * 1024 : 2 * 1024 * 1024;
-    if (sc_flag_argument(machine, arguments, 0))
-        bytes = (bytes / chunk + 1) * chunk;
-    return cb_int((int64_t)bytes);
-}
-
-static cb_value memory_usage(sc_machine *machine, const sc_arguments *arguments) {
-    return usage(machine, arguments, status_of(machine).bytes);
-}
-
-static cb_value peak_usage(sc_machine *machine, const sc_arguments *arguments) {
-    return usage(machine, arguments, status_of(machine).peak_bytes);
-}
-
-static cb_value collect(sc_machine *machine, const sc_arguments *arguments) {
-    (void)arguments;
-    return cb_int((int64_t)machine->ops->collect(machine->heap));
-}
-
-static cb_value enable_gc(sc_machine *machine, const sc_arguments *arguments) {
-    (void)arguments;
-    machine->workload->tried_gc_enable = true;
-    if (!machine->workload->holds_gc_off)
-        machine->ops->enable_gc(machine->heap, true);
-    return cb_null();
-}
-
-static cb_value disable_gc(sc_machine *machine, const sc_arguments *arguments) {
-    (void)arguments;
-    machine->ops->enable_gc(machine->heap, false);
-    return cb_null();
-}
-
-static cb_value is_gc_enabled(sc_machine *machine, const sc_arguments *arguments) {
-    (void)arguments;
-    return cb_bool(status_of(machine).gc_enabled);
-}
-
-static cb_value gc_status(sc_machine *machine, const sc_arguments *arguments) {
-    cb_status status = status_of(machine);
-    const uint64_t figures[] = {[SC_LITERAL_RUNS] = status.runs,
-                                [SC_LITERAL_COLLECTED] = status.collected,
-                                [SC_LITERAL_THRESHOLD] = status.threshold,
-                                [SC_LITERAL_ROOTS] = status.roots};
-    cb_value array =
-        machine->ops->new_array(machine->heap, arguments->result, SC_COUNT_OF(figures));
-    for (size_t i = 0; i < SC_COUNT_OF(figures); i++)
-        machine->ops->assign(machine->heap, CB_AT(array, cb_element(cb_literal((int64_t)i))),
-                             cb_int((int64_t)figures[i]));
-    return array;
 }
 
 /* The compiler has seen to it that the name is php://memory. */
@@ -197,31 +198,40 @@ static cb_value open_memory(sc_machine *machine, const sc_arguments *arguments) 
 }
 
 static const sc_builtin builtins[] = {
+    {"abs", 1, 1, absolute, false},
     {"array_fill", 3, 3, sc_array_fill, false},
     {"array_pop", 1, 1, sc_array_pop, true},
     {"array_push", 1, SC_ANY_COUNT, sc_array_push, true},
     {"array_shift", 1, 1, sc_array_shift, true},
+    {"ceil", 1, 1, round_up, false},
     {"count", 1, 1, sc_count, false},
+    {"floor", 1, 1, round_down, false},
     {"fopen", 2, 2, open_memory, false},
-    {"gc_collect_cycles", 0, 0, collect, false},
-    {"gc_disable", 0, 0, disable_gc, false},
-    {"gc_enable", 0, 0, enable_gc, false},
-    {"gc_enabled", 0, 0, is_gc_enabled, false},
-    {"gc_status", 0, 0, gc_status, false},
+    {"gc_collect_cycles", 0, 0, sc_collect, false},
+    {"gc_disable", 0, 0, sc_disable_gc, false},
+    {"gc_enable", 0, 0, sc_enable_gc, false},
+    {"gc_enabled", 0, 0, sc_is_gc_enabled, false},
+    {"gc_mem_caches", 0, 0, sc_free_caches, false},
+    {"gc_status", 0, 0, sc_gc_status, false},
     {"hrtime", 0, 1, hrtime, false},
+    {"ini_set", 2, 2, sc_ini_set, false},
     {"intdiv", 2, 2, divide_integers, false},
     {"max", 1, SC_ANY_COUNT, sc_max, false},
-    {"memory_get_peak_usage", 0, 1, peak_usage, false},
-    {"memory_get_usage", 0, 1, memory_usage, false},
+    {"memory_get_peak_usage", 0, 1, sc_peak_usage, false},
+    {"memory_get_usage", 0, 1, sc_memory_usage, false},
+    {"memory_reset_peak_usage", 0, 0, sc_reset_peak_usage, false},
     {"microtime", 0, 1, microtime, false},
     {"min", 1, SC_ANY_COUNT, sc_min, false},
     {"mt_rand", 0, 2, sc_mt_rand, false},
     {"mt_srand", 0, 1, sc_mt_srand, false},
     {"number_format", 1, 4, sc_number_format, false},
+    {"pow", 2, 2, power, false},
     {"printf", 1, SC_ANY_COUNT, sc_print_formatted, false},
     {"range", 2, 3, sc_range, false},
     {"round", 1, 2, round_number, false},
     {"sprintf", 1, SC_ANY_COUNT, sc_format, false},
+    {"sqrt", 1, 1, square_root, false},
+    {"str_pad", 2, 4, pad, false},
     {"str_repeat", 2, 2, repeat, false},
     {"strlen", 1, 1, string_length, false},
     {"var_dump", 1, SC_ANY_COUNT, sc_var_dump, false},

@@ -19,6 +19,10 @@ bool sc_flag_argument(sc_machine *machine, const sc_arguments *arguments,
 sc_builtin_body sc_count, sc_range, sc_array_fill, sc_array_push, sc_array_pop, sc_array_shift;
 sc_builtin_body sc_min, sc_max;
 
+/* engine.c */
+sc_builtin_body sc_collect, sc_enable_gc, sc_disable_gc, sc_is_gc_enabled, sc_gc_status;
+sc_builtin_body sc_memory_usage, sc_peak_usage, sc_reset_peak_usage, sc_free_caches, sc_ini_set;
+
 /* format.c */
 sc_builtin_body sc_print_formatted, sc_format, sc_number_format;
 

@@ -3,6 +3,13 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <time.h>
+
+int64_t sc_nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * SC_NANOSECONDS_PER_SECOND + now.tv_nsec;
+}
 
 void sc_print(sc_machine *machine, sc_text text) {
     if (machine->options.output)
@@ -48,8 +55,7 @@ void sc_hear_warning(void *context, const char *message, cb_value variable) {
 
 void sc_begin_text(sc_machine *machine) { machine->text_length = 0; }
 
-/* The address of `count` more bytes. */
-static char *lengthen_text(sc_machine *machine, size_t count) {
+char *sc_lengthen_text(sc_machine *machine, size_t count) {
     size_t length = machine->text_length + count;
     if (length >= machine->text_capacity) {
         size_t capacity = length + length / 2 + 256;
@@ -65,11 +71,11 @@ static char *lengthen_text(sc_machine *machine, size_t count) {
 }
 
 void sc_add_text(sc_machine *machine, sc_text text) {
-    memcpy(lengthen_text(machine, text.length), text.bytes, text.length);
+    memcpy(sc_lengthen_text(machine, text.length), text.bytes, text.length);
 }
 
 void sc_add_padding(sc_machine *machine, char byte, size_t count) {
-    memset(lengthen_text(machine, count), byte, count);
+    memset(sc_lengthen_text(machine, count), byte, count);
 }
 
 sc_text sc_held_text(const sc_machine *machine) {

@@ -76,7 +76,10 @@ static inline void sc_spend_step(sc_machine *machine) {
         SC_FAIL(machine, "The script has reached its limit of steps");
 }
 
+#define SC_NANOSECONDS_PER_SECOND INT64_C(1000000000)
+
 /* machine.c */
+int64_t sc_nanoseconds(void); /* on the monotonic clock */
 void sc_print(sc_machine *machine, sc_text text);
 void sc_printf(sc_machine *machine, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void sc_warn(sc_machine *machine, const char *level, const char *format, ...)
@@ -84,6 +87,7 @@ void sc_warn(sc_machine *machine, const char *level, const char *format, ...)
 cb_warning_handler sc_hear_warning;
 /* The text buffer: begin, add, and then take what it holds. */
 void sc_begin_text(sc_machine *machine);
+char *sc_lengthen_text(sc_machine *machine, size_t count); /* the address of the new bytes */
 void sc_add_text(sc_machine *machine, sc_text text);
 void sc_add_padding(sc_machine *machine, char byte, size_t count);
 sc_text sc_held_text(const sc_machine *machine);

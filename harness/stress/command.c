@@ -2,6 +2,7 @@
 #include "harness/stress/command.h"
 
 #include "harness/cli/options.h"
+#include "harness/replay/replay.h"
 #include "harness/stress/php.h"
 #include "harness/stress/shapes.h"
 #include "harness/stress/shrink.h"
@@ -23,6 +24,7 @@ typedef struct stress_options {
     bool shapes;
     uint64_t size;
     const char *output;
+    const char *inside; /* a PHP's path; or NULL */
 } stress_options;
 
 static void read_options(stress_options *chosen, int argc, char **argv) {
@@ -46,6 +48,8 @@ static void read_options(stress_options *chosen, int argc, char **argv) {
          &plan->fail_alloc, .least = 0},
         {"output", 'o', "FILE", "also write the first failure's PHP script here", cli_text,
          &chosen->output, .least = 0},
+        {"inside", 0, "PHP", "run the episodes inside this PHP, against stock (default 20k ops)",
+         cli_text, &chosen->inside, .least = 0},
         {"shapes", 0, NULL, "try the extreme shapes instead of random operations", cli_flag,
          &chosen->shapes, .least = 0},
         {"size", 0, "N", "nodes in each shape (default 10M, which needs up to 6 GiB)", cli_count,
@@ -69,6 +73,13 @@ static void read_options(stress_options *chosen, int argc, char **argv) {
     }
     if (chosen->output && !file_can_write(chosen->output)) {
         cli_fail("cannot write %s: %s", chosen->output, strerror(errno));
+    }
+    if (chosen->inside && (chosen->shapes || plan->fail_alloc || plan->allocators)) {
+        cli_fail("--shapes, --fail-alloc and --allocator are for the models, not for --inside");
+    }
+    if (chosen->inside) {
+        replay_default_strategies(&chosen->strategies);
+        plan->operations = plan->operations ? plan->operations : REPLAY_DEFAULT_OPERATIONS;
     }
     cli_default_strategies(&chosen->strategies);
     settings_check(&chosen->settings, chosen->strategies.items, chosen->strategies.count, false);
@@ -251,6 +262,9 @@ static bool run_shapes(const stress_options *chosen) {
 int stress_command(int argc, char **argv) {
     stress_options chosen = {.plan.seed = 1};
     read_options(&chosen, argc, argv);
-    bool passed = chosen.shapes ? run_shapes(&chosen) : run_episodes(&chosen);
+    bool passed = chosen.inside ? replay_inside(chosen.inside, &chosen.strategies, &chosen.settings,
+                                                &chosen.plan, chosen.output)
+                  : chosen.shapes ? run_shapes(&chosen)
+                                  : run_episodes(&chosen);
     return passed ? STATUS_DONE : STATUS_FAILED;
 }

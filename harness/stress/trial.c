@@ -107,7 +107,7 @@ typedef struct assignment {
     const stress_case *script;
 } assignment;
 
-static stress_setup setup_for(const stress_plan *plan, uint64_t seed) {
+stress_setup stress_setup_for(const stress_plan *plan, uint64_t seed) {
     stress_setup setup = stress_choose_setup(plan->strategy, seed);
     if (plan->root_buffer) {
         setup.root_buffer = (uint32_t)plan->root_buffer;
@@ -135,7 +135,7 @@ static void explore(void *context) {
     stress_episode *episode = stress_episode_create(work->record);
     for (uint64_t seed = work->plan->seed; work->record->totals.operations < work->plan->operations;
          seed = stress_next_seed(seed)) {
-        run_episode(episode, setup_for(work->plan, seed), NULL, work->plan->fail_alloc);
+        run_episode(episode, stress_setup_for(work->plan, seed), NULL, work->plan->fail_alloc);
     }
     free(episode);
 }

@@ -22,6 +22,9 @@ typedef struct stress_plan {
     collector_settings settings;
 } stress_plan;
 
+/* The settings of the episode with this seed. */
+stress_setup stress_setup_for(const stress_plan *plan, uint64_t seed);
+
 /* Zeroed memory that later children share. */
 void *stress_share(size_t size);
 void stress_unshare(void *block, size_t size);

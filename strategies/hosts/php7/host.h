@@ -58,6 +58,11 @@ CB_INLINE size_t host_slot_count(const cb_block *block) {
     return host_is_container(block) ? ((const p7_array *)block)->used : 1;
 }
 
+CB_INLINE void host_prefetch_edges(const cb_block *block) {
+    bool is_array = host_is_container(block) && !host_is_object(block);
+    __builtin_prefetch(is_array ? (const void *)((const p7_array *)block)->data : block + 8);
+}
+
 CB_INLINE void host_each_element(cb_block *array, size_t from, size_t to, cb_edge_visitor *visit,
                                  void *walk) {
     const p7_array *elements = (const p7_array *)array;

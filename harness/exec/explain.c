@@ -1,6 +1,7 @@
 /*
- * The narration. While the heap is small it tells how each statement changed each node. Roots, runs
- * and thresholds are told up to a budget each, and a summary at the end covers all of them.
+ * The narration. While the heap is small it tells how each statement changed each node. Roots,
+ * runs, thresholds, marks and moves are told up to a budget each, and a summary at the end covers
+ * all of them.
  */
 #include "harness/exec/explain.h"
 
@@ -17,6 +18,8 @@ enum {
     TOLD_ROOTS = 20,
     TABLED_RUNS = 4,
     TOLD_RUNS = 16,
+    TOLD_NODES = 12, /* that one run marks; and likewise that it moves */
+    TOLD_SLICES = 8,
     SUMMARISED_LINES = 5,
     SHOWN_SOURCE = 90
 };
@@ -27,13 +30,14 @@ struct narrator {
     bool follows_statements;
     uint32_t heading; /* the line that the last message stood under, or 0 */
     uint64_t statements, told_statements, told_roots;
-    uint64_t buffered, unbuffered, lost, runs, counted, moves;
+    uint64_t buffered, unbuffered, lost, runs, counted, threshold_changes, moved, slices;
     uint64_t *roots_by_line;
     size_t line_count;
     uint64_t freed;
     /* Of the run that is going on. Runs nest when a destructor asks for one. */
     unsigned run_depth;
-    bool has_run_in_pause;
+    bool is_paused; /* a run in slices goes on while it is not */
+    uint64_t marks_in_run, moves_in_run;
     run_table table;
     uint64_t freed_before, bytes_before;
 };
@@ -46,6 +50,10 @@ static cb_status status_of(const narrator *self) {
     cb_status status;
     self->nodes.heap->ops->status(self->nodes.heap, &status);
     return status;
+}
+
+static bool is_uncounted(const narrator *self) {
+    return self->nodes.heap->strategy->traits.is_uncounted;
 }
 
 static void head(narrator *self) {
@@ -82,7 +90,8 @@ static const char *name_of(narrator *self, cb_node node) {
 
 static void stop_following(narrator *self) {
     self->follows_statements = false;
-    say(self, "(too much to follow node by node: from here on, only roots and runs are told)");
+    say(self, "(too much to follow node by node: from here on, only %s are told)",
+        is_uncounted(self) ? "runs" : "roots and runs");
     for (size_t i = self->nodes.count; i-- > 0;)
         if (self->nodes.items[i].number == 0)
             watchlist_remove(&self->nodes, &self->nodes.items[i]);
@@ -129,12 +138,45 @@ static void hear_free(narrator *self, cb_node node) {
     watched *item = watchlist_find(&self->nodes, node);
     if (!item)
         return;
-    if (item->name && self->run_depth > 0 && self->runs <= TABLED_RUNS)
+    if (item->name && self->is_paused && self->runs <= TABLED_RUNS)
         say(self, "%s is freed by the run", item->name);
     else if (item->name && self->follows_statements)
         say(self, "%s is freed%s", item->name,
-            self->run_depth ? " by the run" : ": its count fell to 0");
+            self->is_paused ? " by the run" : ": its count fell to 0");
     watchlist_remove(&self->nodes, item);
+}
+
+/* Counts one more of a run's marks or moves. */
+static bool may_tell_node(narrator *self, uint64_t *told, const char *what) {
+    if (self->runs > TABLED_RUNS)
+        return false;
+    if (++*told == TOLD_NODES + 1)
+        say(self, "(the run's further %s are not told)", what);
+    return *told <= TOLD_NODES;
+}
+
+static void hear_mark(narrator *self, cb_node node) {
+    watched *item = may_tell_node(self, &self->marks_in_run, "marks")
+                        ? watchlist_add(&self->nodes, node)
+                        : NULL;
+    if (!item)
+        return;
+    const char *name = watchlist_name(&self->nodes, item);
+    char *way = self->is_paused ? watchlist_way_to(&self->nodes, item)
+                                : text_printf(" by the write barrier, as it is stored in the heap");
+    say(self, "%s is marked%s", name, way);
+    free(way);
+    item->is_marked = true;
+}
+
+static void hear_move(narrator *self, const cb_event *event) {
+    watched *item = watchlist_find(&self->nodes, (cb_node){event->previous});
+    self->moved++;
+    if (!item)
+        return;
+    item->node = event->node;
+    if (item->name && may_tell_node(self, &self->moves_in_run, "moves"))
+        say(self, "%s %s, and whatever holds it is pointed there", item->name, event->reason);
 }
 
 static bool may_tell_root(narrator *self) {
@@ -171,18 +213,17 @@ static void hear_loss(narrator *self, const cb_event *event) {
             name_of(self, event->node));
 }
 
+/* Only what the event says is told: a collector need not have roots, or give a reason. */
 static void tell_cause(narrator *self, const cb_event *event) {
-    char *start =
-        text_printf("run %" PRIu64 " begins over %s root%s", self->runs, COUNTED(event->amount));
-    if (self->nodes.heap->strategy->traits.incremental)
-        say(self, "%s", start);
-    else if (self->has_run_in_pause && self->run_depth == 0)
-        say(self, "%s: destructors have run, so their garbage is tried again", start);
+    char *text = text_printf("run %" PRIu64 " begins", self->runs);
+    if (event->amount > 0)
+        text_append(&text, " over %s root%s", COUNTED(event->amount));
+    if (event->reason)
+        text_append(&text, ": %s", event->reason);
     else if (event->node.id)
-        say(self, "%s: the buffer has no room for %s", start, name_of(self, event->node));
-    else
-        say(self, "%s: the script asked for it", start);
-    free(start);
+        text_append(&text, ": the buffer has no room for %s", name_of(self, event->node));
+    say(self, "%s", text);
+    free(text);
 }
 
 static void hear_run_begin(narrator *self, const cb_event *event) {
@@ -192,8 +233,10 @@ static void hear_run_begin(narrator *self, const cb_event *event) {
         say(self, "(further runs are only counted, for the summary)");
     if (self->runs <= TABLED_RUNS)
         run_table_open(&self->table, event->amount);
-    self->has_run_in_pause = true;
     if (self->run_depth++ == 0) {
+        self->marks_in_run = self->moves_in_run = 0;
+        for (size_t i = 0; i < self->nodes.count; i++)
+            self->nodes.items[i].is_marked = false;
         self->freed_before = self->freed;
         self->bytes_before = status_of(self).bytes;
     }
@@ -221,8 +264,8 @@ static void hear_run_end(narrator *self, const cb_event *event) {
 }
 
 static void hear_threshold(narrator *self, const cb_event *event) {
-    self->moves++;
-    if (self->runs <= TOLD_RUNS && self->moves <= TOLD_RUNS)
+    self->threshold_changes++;
+    if (self->runs <= TOLD_RUNS && self->threshold_changes <= TOLD_RUNS)
         say(self, "the threshold %s from %s to %s, because %s",
             event->amount > event->previous ? "rises" : "falls",
             format_count((double)event->previous).text, format_count((double)event->amount).text,
@@ -263,15 +306,33 @@ static void hear_event(void *context, const cb_event *event) {
     case CB_EVENT_THRESHOLD:
         hear_threshold(self, event);
         break;
+    case CB_EVENT_REACHED:
+        hear_mark(self, event->node);
+        break;
+    case CB_EVENT_MOVED:
+        hear_move(self, event);
+        break;
     }
 }
 
-static void hear_pause(void *context) { ((narrator *)context)->has_run_in_pause = false; }
+static void hear_pause_began(void *context) {
+    narrator *self = context;
+    self->is_paused = true;
+    if (self->is_listening && self->run_depth > 0)
+        self->bytes_before = status_of(self).bytes;
+}
+
+static void hear_pause_ended(void *context) {
+    narrator *self = context;
+    self->is_paused = false;
+    if (self->is_listening && self->run_depth > 0 && ++self->slices <= TOLD_SLICES)
+        say(self, "a slice of the run ends, and the script goes on%s",
+            self->slices == TOLD_SLICES ? " (further slices are not told)" : "");
+}
 
 narrator *explain_create(cb_config *config, cb_script_options *options) {
     narrator *self = allocate_array(1, sizeof *self);
-    config->listener =
-        (cb_listener){.pause_began = hear_pause, .event = hear_event, .context = self};
+    config->listener = (cb_listener){hear_pause_began, hear_pause_ended, hear_event, self};
     options->statement_ended = hear_statement;
     options->context = self;
     return self;
@@ -308,6 +369,11 @@ static void summarise(narrator *self, const char *heading) {
         fprintf(stderr, "    there is no collector: only a count that falls to 0 frees a node\n");
         return;
     }
+    if (is_uncounted(self)) {
+        fprintf(stderr, "    %s run%s, which freed %s node%s and made %s move%s\n",
+                COUNTED(self->runs), COUNTED(self->freed), COUNTED(self->moved));
+        return;
+    }
     fprintf(stderr, "    %s root%s buffered, of which counting alone freed %s\n",
             COUNTED(self->buffered), format_count((double)self->unbuffered).text);
     summarise_lines(self);
@@ -316,8 +382,9 @@ static void summarise(narrator *self, const char *heading) {
     fprintf(stderr, "    %s run%s, which counted %s; %s root%s still in the buffer\n",
             COUNTED(self->runs), format_count((double)self->counted).text,
             COUNTED(status_of(self).roots));
-    if (self->moves)
-        fprintf(stderr, "    the threshold moved %s time%s, and ends at %s\n", COUNTED(self->moves),
+    if (self->threshold_changes)
+        fprintf(stderr, "    the threshold moved %s time%s, and ends at %s\n",
+                COUNTED(self->threshold_changes),
                 format_count((double)status_of(self).threshold).text);
 }
 

@@ -153,8 +153,7 @@ static void append_edge(void *context, cb_node node) {
 }
 
 static void append_holders(const watchlist *list, char **text, const watched *item,
-                           const cb_node_info *info) {
-    const char *separator = ", in ";
+                           const cb_node_info *info, const char *separator) {
     cb_view view;
     const char *name;
     for (uint32_t i = 0; (name = view_variable(list, i, &view)); i++) {
@@ -167,11 +166,41 @@ static void append_holders(const watchlist *list, char **text, const watched *it
     }
 }
 
+typedef struct search {
+    cb_node wanted;
+    bool is_found;
+} search;
+
+static void look_for(void *context, cb_node node) {
+    search *self = context;
+    self->is_found |= node.id == self->wanted.id;
+}
+
+char *watchlist_way_to(watchlist *list, const watched *item) {
+    const cb_operations *ops = list->heap->ops;
+    cb_node_info info = info_of(list, item);
+    char *text = NULL;
+    append_holders(list, &text, item, &info, ", from ");
+    if (text)
+        return text;
+    search edges = {.wanted = item->node};
+    for (watched *holder = list->items; holder < list->items + list->count; holder++) {
+        if (holder->is_marked)
+            ops->each_edge(list->heap, holder->node, look_for, &edges);
+        if (edges.is_found)
+            return text_printf(", from #%u", holder->number);
+    }
+    return text_printf("%s", "");
+}
+
 char *watchlist_portrait(watchlist *list, watched *item) {
     cb_node_info info = info_of(list, item);
-    walk telling = {.list = list,
-                    .text = text_printf("%s: count %u", watchlist_name(list, item), info.count)};
-    append_holders(list, &telling.text, item, &info);
+    walk telling = {.list = list, .text = text_printf("%s", watchlist_name(list, item))};
+    if (!list->heap->strategy->traits.is_uncounted)
+        text_append(&telling.text, ": count %u", info.count);
+    else if (info.is_shared)
+        text_append(&telling.text, ", with the shared bit");
+    append_holders(list, &telling.text, item, &info, ", in ");
     list->heap->ops->each_edge(list->heap, item->node, append_edge, &telling);
     if (!item->was_born)
         text_append(&telling.text, ", a literal of the script");

@@ -26,6 +26,7 @@ typedef struct watched {
     char *portrait;  /* as it was last told, or NULL */
     bool was_born;   /* while the script ran; or else it is part of a literal */
     bool is_reachable;
+    bool is_marked; /* by the tracing collector, in this run */
     bool is_in_table;
     node_state phases[PHASE_COUNT];
 } watched;
@@ -47,6 +48,9 @@ const char *watchlist_name(watchlist *list, watched *item);
 
 /* Adds what the script's variables hold, and all that the list reaches, until it has `limit`. */
 void watchlist_complete(watchlist *list, size_t limit);
+
+/* How a marking came to the item, as far as the list shows: ", from $a". To be freed. */
+char *watchlist_way_to(watchlist *list, const watched *item);
 
 /* Of a complete list: sets `is_reachable`, and describes an item in a string to be freed. */
 void watchlist_find_reachable(watchlist *list);

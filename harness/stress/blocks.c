@@ -21,14 +21,16 @@ stress_statement *stress_trace(stress_episode *episode, const stress_statement *
     return &trace->statements[trace->count++];
 }
 
-void stress_audit(stress_episode *episode) {
+static void audit(stress_episode *episode, bool is_collected) {
     episode->unaudited = 0;
     episode->audited_runs = episode->performer.runs;
-    ledger_audit(&episode->book);
+    ledger_audit(&episode->book, is_collected);
     if (!episode->blind) {
         stress_compare(&episode->comparer, 0);
     }
 }
+
+void stress_audit(stress_episode *episode) { audit(episode, false); }
 
 static void audit_if_due(stress_episode *episode) {
     bool has_run = episode->performer.runs != episode->audited_runs;
@@ -185,7 +187,7 @@ static void run_sweep(stress_episode *episode, const stress_statement *statement
         progress = episode->progress;
         STRESS_OPERATION(performer, collect)(performer->heap);
     } while (episode->progress != progress);
-    stress_audit(episode);
+    audit(episode, true);
     shadow_mark_reachable(&episode->model);
     performer->totals->sweeps++;
     performer->totals->allowed_leaks +=

@@ -53,6 +53,9 @@ static void hear(void *context, const cb_event *event) {
         ledger_add(&episode->book, event->node);
     } else if (event->kind == CB_EVENT_FREED) {
         note_freed(episode, event->node);
+    } else if (event->kind == CB_EVENT_MOVED) {
+        ledger_move(&episode->book, (cb_node){event->previous}, event->node);
+        episode->record->totals.moves++;
     } else if (event->kind == CB_EVENT_ROOT_LOST) {
         note_lost_root(episode, event->node);
     } else if (event->kind == CB_EVENT_RUN_BEGAN) {
@@ -167,6 +170,10 @@ static void check_nothing_is_left(stress_episode *episode, const stress_allocato
     const stress_allocator *now = &episode->allocator;
     uint64_t new_blocks = now->blocks > at_first->blocks ? now->blocks - at_first->blocks : 0;
     uint64_t allowed = at_first->bytes + status.collector_bytes + BLOCK_OVERHEAD * new_blocks;
+    if (episode->setup->memory_limit && status.peak_bytes > episode->setup->memory_limit) {
+        FAIL(STRESS_WRONG_BYTES, "the heap passed its limit, and held %" PRIu64 " bytes",
+             status.peak_bytes);
+    }
     if (status.bytes != 0 || now->bytes > allowed) {
         FAIL(STRESS_WRONG_BYTES, "the end of a request left %" PRIu64 " bytes",
              status.bytes ? status.bytes : now->bytes - at_first->bytes);

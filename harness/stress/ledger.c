@@ -55,6 +55,20 @@ shadow_object *ledger_remove(ledger *book, cb_node node) {
     return entry->twin;
 }
 
+void ledger_move(ledger *book, cb_node from, cb_node to) {
+    if (!book->heap->strategy->traits.is_uncounted || !ledger_find(book, from) ||
+        ledger_find(book, to)) {
+        stress_fail(book->finding, STRESS_WRONG_EVENT,
+                    "a node moved that is counted or does not exist, or onto another");
+    }
+    shadow_object *twin = ledger_remove(book, from);
+    ledger_add(book, to);
+    ledger_find(book, to)->twin = twin;
+    if (twin) {
+        twin->node = to;
+    }
+}
+
 static cb_node_info describe(const ledger *book, const ledger_entry *entry) {
     cb_node_info info;
     book->heap->ops->describe(book->heap, entry->node, &info);
@@ -118,10 +132,29 @@ static bool may_wait(const ledger *book, const ledger_entry *entry) {
     return traits->incremental || (!traits->leaks_cycles && entry->twin && entry->twin->destructed);
 }
 
-void ledger_audit(ledger *book) {
+static void audit_count(const ledger *book, const ledger_entry *entry, const cb_node_info *info) {
+    if (info->count != entry->holders || (info->count == 0 && !may_wait(book, entry))) {
+        stress_fail(book->finding, STRESS_WRONG_COUNT,
+                    "%s has a count of %" PRIu32 ", and its holders number %" PRIu32,
+                    kind_name(book, entry), info->count, entry->holders);
+    }
+}
+
+static void audit_shared_bit(const ledger *book, const ledger_entry *entry,
+                             const cb_node_info *info) {
+    bool is_value = info->kind == CB_NODE_ARRAY || info->kind == CB_NODE_STRING;
+    if (is_value && entry->holders > 1 && !info->is_shared) {
+        stress_fail(book->finding, STRESS_WRONG_COUNT,
+                    "%s has %" PRIu32 " holders, but not the shared bit", kind_name(book, entry),
+                    entry->holders);
+    }
+}
+
+void ledger_audit(ledger *book, bool is_collected) {
     cb_heap *heap = book->heap;
     cb_status status;
     heap->ops->status(heap, &status);
+    bool is_uncounted = heap->strategy->traits.is_uncounted;
     audit_buffer(book, &status);
     heap->ops->each_root(heap, count_holder, book);
     for (uint32_t i = 0; i < book->count; i++) {
@@ -131,15 +164,12 @@ void ledger_audit(ledger *book) {
     for (uint32_t i = 0; i < book->count; i++) {
         ledger_entry *entry = book->alive[i];
         cb_node_info info = describe(book, entry);
-        if (info.count != entry->holders || (info.count == 0 && !may_wait(book, entry))) {
-            stress_fail(book->finding, STRESS_WRONG_COUNT,
-                        "%s has a count of %" PRIu32 ", and its holders number %" PRIu32,
-                        kind_name(book, entry), info.count, entry->holders);
-        }
+        (is_uncounted ? audit_shared_bit : audit_count)(book, entry, &info);
         entry->holders = 0;
         bytes += info.bytes;
     }
-    if (bytes != status.bytes) {
+    /* With no counts, the storage that an array has outgrown stays until a collection. */
+    if (is_uncounted && !is_collected ? bytes > status.bytes : bytes != status.bytes) {
         stress_fail(book->finding, STRESS_WRONG_BYTES,
                     "the heap reports %" PRIu64 " bytes, but its nodes make %" PRIu64, status.bytes,
                     bytes);

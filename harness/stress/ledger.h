@@ -1,6 +1,6 @@
 /*
- * The ledger of a heap's nodes, kept from its BORN and FREED events, and the audits of the graph
- * that rest on it. No node is inspected before the ledger has vouched that it exists.
+ * The ledger of a heap's nodes, kept from its BORN, MOVED and FREED events, and the audits of the
+ * graph that rest on it. No node is inspected before the ledger has vouched that it exists.
  */
 #ifndef CYCLEBENCH_HARNESS_STRESS_LEDGER_H
 #define CYCLEBENCH_HARNESS_STRESS_LEDGER_H
@@ -38,13 +38,14 @@ typedef struct ledger {
 void ledger_clear(ledger *book);
 ledger_entry *ledger_find(const ledger *book, cb_node node); /* or NULL */
 void ledger_add(ledger *book, cb_node node);
+void ledger_move(ledger *book, cb_node from, cb_node to);
 /* Returns its twin in the shadow, or NULL. */
 shadow_object *ledger_remove(ledger *book, cb_node node);
 
 /* The audits are made between operations, outside destructors. */
 void ledger_note_literals(ledger *book);
-/* Holders, counts, bytes and the root buffer. */
-void ledger_audit(ledger *book);
+/* Holders, counts, bytes and the root buffer. `is_collected` follows a full collection. */
+void ledger_audit(ledger *book, bool is_collected);
 /* Lets the node leak, if it still exists. `if_unreachable` walks the graph, as an audit does. */
 void ledger_excuse(ledger *book, cb_node node, bool if_unreachable);
 /* After an audit and a full collection. `model`, unless NULL, has marked what is reachable.

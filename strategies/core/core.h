@@ -87,6 +87,7 @@ struct cb_core {
     uint64_t finalizable;   /* objects whose destructor has yet to run */
     uint64_t literal_bytes; /* in the nodes that a request begins with */
     int64_t resources_made;
+    uint64_t copies; /* on write */
 
     jmp_buf *guard;
     cb_fault fault;

@@ -187,6 +187,7 @@ void cb_get_status(const cb_heap *heap, cb_status *status) {
                           .bytes = core->memory.bytes,
                           .peak_bytes = core->memory.peak,
                           .table_bytes = core->handles.size - core->handles.first_size,
+                          .copies = core->copies,
                           .collector_bytes = core->memory.collector_peak};
 }
 
@@ -203,6 +204,7 @@ void cb_describe_header(cb_core *core, const cb_block *block, cb_node_info *info
         [CB_BLOCK_TABLE] = CB_NODE_ARRAY,       [CB_BLOCK_CELL] = CB_NODE_CELL};
     info->kind = kinds[cb_kind_of(block)];
     info->count = block->count;
+    info->is_shared = block->count > 1;
     cb_gc_describe(&core->gc, block, info);
 }
 

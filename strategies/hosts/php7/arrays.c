@@ -398,6 +398,7 @@ p7_array *p7_separate(cb_core *core, cb_slot *slot) {
     }
     p7_array *shared = slot->array;
     p7_array *copy = p7_duplicate(core, shared);
+    core->copies++;
     for (size_t i = 0; shared->is_iterated && i < core->loop_count; i++) {
         cb_loop *loop = &core->loops[i];
         if (loop->table == shared && p7_inner(loop->subject) == slot) {

@@ -64,6 +64,7 @@ static p7_string *lengthen(cb_core *core, cb_slot *slot, size_t length) {
     }
     p7_string *string =
         cb_new_block(core, p7_string_size(length, 0), CB_BLOCK_STRING | CB_NEVER_ROOT);
+    core->copies += slot->type == P7_STRING;
     string->length = old->length;
     memcpy(string->bytes, old->bytes, old->length);
     p7_replace(core, slot, p7_slot(P7_STRING, string));

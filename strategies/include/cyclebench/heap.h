@@ -6,7 +6,8 @@
  *   named `temp` are empty temporaries that receive a result.
  * - A place consumes nothing. Temporaries used as its base or keys are released by the caller.
  * - An operation that returns a cb_value returns its `temp`, now full, or else an immediate.
- * - Any operation that is not an inspection may run destructors and the collector.
+ * - Any operation that is not an inspection may run destructors and the collector. A tracing
+ *   collector may then move any block.
  * - An operation that fails does not return: it ends the innermost cb_guard(). The heap can
  *   then only be asked for its status, and destroyed.
  *
@@ -65,13 +66,13 @@ typedef struct cb_status {
     uint64_t threshold; /* a fixed buffer's size; 0 with no collector */
     uint64_t roots;
     bool gc_enabled;
-    uint64_t bytes;           /* memory_get_usage(), less what it was when the request began */
-    uint64_t peak_bytes;      /* over all requests */
-    uint64_t table_bytes;     /* the part of `bytes` in no node: growth of the handle table */
+    uint64_t bytes;       /* memory_get_usage(), less what it was when the request began */
+    uint64_t peak_bytes;  /* over all requests */
+    uint64_t table_bytes; /* of `bytes`, in no node: the handle table's growth; a copy reserve */
     uint64_t collector_bytes; /* peak, over all requests */
     uint64_t real_bytes;      /* memory_get_usage(true); 0 in a model that has no chunks */
     uint64_t peak_real_bytes; /* over all requests */
-    uint64_t extra_copies;    /* arrays and strings copied on write that counts would not copy */
+    uint64_t copies; /* arrays and strings copied on write, over all requests; 0 for PHP 5 */
 } cb_status;
 
 typedef struct cb_call {

@@ -3,7 +3,8 @@
  * blocks beneath them, and the events that a listener hears.
  *
  * A view, and the bytes it points to, are valid until the next operation that is not itself an
- * inspection. A node is valid until its CB_EVENT_FREED, or the end of the request.
+ * inspection. A node is valid until its CB_EVENT_FREED or CB_EVENT_MOVED, or the end of the
+ * request.
  */
 #ifndef CYCLEBENCH_INSPECT_H
 #define CYCLEBENCH_INSPECT_H
@@ -53,6 +54,7 @@ typedef struct cb_node_info {
     bool is_buffered; /* a root, or listed by a collection that is under way in slices */
     size_t bytes;     /* charged for the block and the storage that it alone owns */
     cb_view value;    /* what it is or holds */
+    bool is_shared;   /* a write would copy it; all that is known where `count` is always 0 */
 } cb_node_info;
 
 typedef void cb_node_visitor(void *context, cb_node node);
@@ -68,7 +70,11 @@ typedef enum cb_event_kind {
     CB_EVENT_SCANNED,
     CB_EVENT_GATHERED,
     CB_EVENT_RUN_ENDED, /* it counted `amount` */
-    CB_EVENT_THRESHOLD  /* moved from `previous` to `amount`, because `reason` */
+    CB_EVENT_THRESHOLD, /* moved from `previous` to `amount`, because `reason` */
+    CB_EVENT_REACHED,   /* a tracing collector has marked `node` */
+    /* The node whose id was `previous` is now `node`; `reason` says where that is. Like
+     * CB_EVENT_FREED from a tracing collector, it comes while nothing may be inspected. */
+    CB_EVENT_MOVED
 } cb_event_kind;
 
 typedef struct cb_event {

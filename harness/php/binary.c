@@ -15,7 +15,7 @@ enum { SHORTEST_WAIT_SECONDS = 1, LONGEST_WAIT_SECONDS = 30 };
 
 #define GIVE_A_BINARY "give the path of a PHP binary, 7.3 or later"
 
-static const char *keep(char *text) {
+static char *keep(char *text) {
     static char **kept;
     static size_t count;
     kept = grow_array(kept, count, sizeof *kept);
@@ -90,21 +90,26 @@ static void check_settings(const real_php *php, const process_result *answer) {
         cli_say("-d: '%s' has no setting called%s", php->path, unknown);
 }
 
+static const char *program_folder(void) {
+    char *program = realpath("/proc/self/exe", NULL);
+    return program ? dirname(keep(program)) : ".";
+}
+
+/* The path within a folder, if that file exists. */
+static const char *find_in(const char *folder, const char *path) {
+    char *found = realpath(keep(text_printf("%s/%s", folder, path)), NULL);
+    return found ? keep(found) : NULL;
+}
+
 /* Beside the program, in a build tree; or in lib/ beside its bin/, once installed. */
 static const char *find_extension(const char *build) {
+    const char *name = keep(text_printf("php-%s/cyclebench.so", build));
     const char *chosen = getenv("CYCLEBENCH_EXTENSIONS");
-    char *program = realpath("/proc/self/exe", NULL);
-    const char *home = program ? dirname(program) : ".";
-    const char *folders[] = {chosen ? chosen : keep(text_printf("%s/lib/cyclebench", home)),
-                             chosen ? chosen : keep(text_printf("%s/../lib/cyclebench", home))};
-    free(program);
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        char *found =
-            realpath(keep(text_printf("%s/php-%s/cyclebench.so", folders[i], build)), NULL);
-        if (found)
-            return keep(found);
-    }
-    return NULL;
+    if (chosen)
+        return find_in(chosen, name);
+    const char *built = find_in(keep(text_printf("%s/lib/cyclebench", program_folder())), name);
+    return built ? built
+                 : find_in(keep(text_printf("%s/../lib/cyclebench", program_folder())), name);
 }
 
 static _Noreturn void ask_for_extension(const real_php *php, const char *config,
@@ -113,11 +118,17 @@ static _Noreturn void ask_for_extension(const real_php *php, const char *config,
         cli_fail(
             "%s: '%s' is PHP %s, and this needs cyclebench's extension, which is for 8.2 to 8.5",
             php->request.option, php->path, php->version);
-    cli_fail("%s: cyclebench's extension for PHP %s %s. Build it in cyclebench's source folder%s: "
-             "cmake -B build -DCYCLEBENCH_PHP_CONFIG='%s' && cmake --build build",
-             php->request.option, php->version, problem,
-             access(config, X_OK) == 0 ? "" : ", with PHP's headers installed (Debian: php-dev)",
-             config);
+    bool is_installed = !find_in(program_folder(), "CMakeCache.txt");
+    const char *build = is_installed ? "build" : program_folder();
+    cli_fail(
+        "%s: cyclebench's extension for PHP %s %s. %s%s: cmake -DCYCLEBENCH_PHP_CONFIG='%s' %s'%s' "
+        "&& cmake --build '%s'%s",
+        php->request.option, php->version, problem,
+        access(config, X_OK) == 0 ? "Build it"
+                                  : "Install PHP's headers (Debian: php-dev), and build it",
+        is_installed ? " in cyclebench's source folder" : "", config, is_installed ? "-B " : "",
+        build, build,
+        is_installed ? " && export CYCLEBENCH_EXTENSIONS=\"$PWD/build/lib/cyclebench\"" : "");
 }
 
 /* Replaces `answer` with one that was given with the extension loaded, if it can be. */

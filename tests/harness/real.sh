@@ -1,23 +1,9 @@
 #!/usr/bin/env bash
-# The commands that run a real PHP: the `php` in PATH, or $PHP. Usage: real.sh CASE
+# Workers on a real PHP, and the ways in which they fail. Usage: real.sh CASE
 # shellcheck disable=SC2016 # the dollars are PHP's and jq's
 # shellcheck disable=SC2317 # both_ways calls each `check`
-# shellcheck source=common.sh
-source "$(dirname "$0")/common.sh"
-
-php=${PHP:-php}
-version=$("$php" -r 'echo PHP_VERSION_ID;')
-
-without_extension() { CYCLEBENCH_EXTENSIONS=$scratch "$@"; }
-
-# both_ways COMMAND...: with the extension, if this PHP can have one, and without it.
-both_ways() {
-    "$@"
-    without_extension "$@"
-}
-
-# shell_file FILE COMMANDS: an executable shell script.
-shell_file() { printf '#!/bin/sh\n%s\n' "$2" >"$1" && chmod +x "$1"; }
+# shellcheck source=php_common.sh
+source "$(dirname "$0")/php_common.sh"
 
 test_quick_refuses_what_is_not_php() {
     exits 2 "cannot run './php'" "$CYCLEBENCH" run --php ./php
@@ -216,136 +202,12 @@ test_a_file_size_limit_leaves_no_draft() {
     equal "$(echo kept*) $(<kept.json)" "kept.json old"
 }
 
-test_a_whole_program_runs_as_it_would_alone() {
-    printf '#!/usr/bin/env php\n' >tool
-    cat >>tool <<'PHP'
-<?php
-declare(strict_types=1);
-function job($n) { exit(1); }
-$facts = [$argc, $argv, $_SERVER['SCRIPT_FILENAME'], get_included_files()[0], debug_backtrace(), __LINE__];
-register_shutdown_function(function () use ($facts) {
-    $big = str_repeat('x', 5000000 + count($facts));
-    file_put_contents('seen', json_encode($facts));
-});
-exit(0);
-PHP
-    "$php" tool -n '' -- 'a b' --help
-    mv seen alone
-    check() {
-        measure --php "$php" -- tool -n '' -- 'a b' --help
-        equal "$(<seen)" "$(<alone)"
-        figures '[.status, .jobs_done, .peak_bytes > 4900000, .cpu_seconds > 0]' '[["ok",1,true,true]]'
-    }
-    mkdir temporaries
-    TMPDIR=$scratch/temporaries both_ways check
-    rmdir temporaries
-}
-
-test_a_whole_program_that_fails() {
-    php_file fails.php 'register_shutdown_function(function () use ($argv) { touch($argv[1]); $argv[1] == "late" && exit(0); });
-        if ($argv[1] == "throw") { throw new LogicException("no way"); }
-        if ($argv[1] == "exit") { fwrite(STDERR, "no input\n"); exit(4); }'
-    measure --php "$php" -- fails.php throw
-    holds '.results[0] | .status == "error" and (.message | endswith("fails.php:3: Uncaught LogicException: no way"))'
-    measure --php "$php" -- fails.php exit
-    figures .message '["the program ended with exit status 4, after printing: no input"]'
-    measure --php "$php" -- fails.php late
-    figures '[.status, .jobs_done]' '[["ok",1]]'
-    rm throw exit late
-    shell_file wrapper 'php fails.php'
-    exits 2 "wrapper is not a PHP file" "$CYCLEBENCH" run --php "$php" -- wrapper
-    exits 2 "is not a PHP file" "$CYCLEBENCH" run --php "$php" -- "$php" fails.php
-    exits 2 "missing.php: No such file" "$CYCLEBENCH" run --php "$php" -- missing.php
-    exits 2 "real PHP" "$CYCLEBENCH" run -s php82 -- fails.php
-}
-
-test_checksums_follow_what_is_computed() {
-    local value files=()
-    php_file prints.php 'echo str_repeat("x", 3000000), $argv[1], str_repeat("x", 3000000);'
-    for value in a b a; do
-        measure --php "$php" -- prints.php $value
-        jq '.results[0].checksum' out.json
-    done >sums
-    equal "$(sort -u sums | wc -l) $(uniq sums | wc -l)" "2 3"
-    for value in null 1 '"1"' 1.0 '[1, 2]' '[2, 1]' '["a" => [1]]' 'new stdClass' '$GLOBALS["loop"]'; do
-        files+=("${#files[@]}.php")
-        php_file "${files[-1]}" '$loop = []; $loop[0] = &$loop; $loop[1] = &$loop;'" function job(\$n) { return \$n == 2 ? $value : null; }"
-    done
-    measure --php "$php" -w "$(IFS=, && echo "${files[*]}")" -n 6 --recorders off
-    holds '[.results[].checksum] | unique | length == 9'
-    measure --php "$php" -w 4.php -n 6 --request-jobs 0,2 --recorders off
-    holds '[.results[].checksum] | unique | length == 1 and all(length == 16)'
-}
-
-test_settings_reach_php() {
-    php_file precise.php 'function job($n) { if (ini_get("precision") !== "5") { exit(1); } }'
-    measure --php "$php" -w precise.php -n 1 -d precision=5
-    figures .status '["ok"]'
-    exits 0 "has no setting called presicion" "$CYCLEBENCH" run --php "$php" -w ring -n 1 --repeat 1 -d presicion=5
-    exits 2 "PHP cannot parse a setting" "$CYCLEBENCH" run --php "$php" -w ring -d 'precision=a(b'
-    exits 2 "give --memory-limit" "$CYCLEBENCH" run --php "$php" -w ring -d memory_limit=1G
-}
-
-test_children_share_the_pinned_core() {
-    php_file cores.php 'exit(preg_match("/Cpus_allowed_list:\s+\d+$/m", shell_exec("cat /proc/self/status")) ? 0 : 1);'
-    measure --php "$php" -- cores.php
-    figures .status '["ok"]'
-}
-
 test_growth_is_found_under_a_flushed_batch() {
     local batch='$GLOBALS["batch"][] = str_repeat("x", 40000); if ($n % 100 == 99) { $GLOBALS["batch"] = []; }'
     php_file level.php "function job(\$n) { $batch }"
     php_file leaks.php "function job(\$n) { $batch \$GLOBALS['history'][] = str_repeat('y', 5000); }"
     measure --php "$php" -w level.php,leaks.php
     holds '[.results[].growth_bytes_per_job] | .[0] == 0 and .[1] >= 8192 and .[1] < 8300' # two pages, and the list
-}
-
-test_a_missing_extension_is_named() {
-    local wanted="cmake -B build -DCYCLEBENCH_PHP_CONFIG="
-    ((version >= 80200)) || wanted="is for 8.2 to 8.5"
-    without_extension exits 2 "$wanted" "$CYCLEBENCH" run --inside "$php" -s php82 -w ring
-    ((version >= 80200)) || return 0
-    mkdir "php-$((version / 10000)).$((version / 100 % 100))"
-    echo broken >"$(echo php-*)/cyclebench.so"
-    without_extension exits 2 "does not load" "$CYCLEBENCH" exec --inside "$php" -s php82 "$examples/worker.php"
-    without_extension exits 0 "going on without it" "$CYCLEBENCH" run --php "$php" -w ring -n 1 --repeat 1
-}
-
-test_stock_rows_are_observed() {
-    ((version >= 80200)) || return 0
-    measure --php "$php" -w ring -n 2000
-    holds '.results[0] | .runs > 5 and .pause_count == .runs and (.pauses.seconds | add) / .gc_seconds > 0.999
-        and .gc_seconds < .wall_seconds and .utilisation["100ms"] < 1 and .timeline.seconds == (.timeline.seconds | sort)'
-}
-
-test_collectors_run_inside() {
-    ((version >= 80200)) || return 0
-    measure --inside "$php" -s php70,php52 -w ring -n 1000 -p length=25 --root-buffer 1k,10k
-    holds '[.results[] | [.strategy, .root_buffer, .runs]] | sort | map(select(.[0] != "php52"))
-        == [["php70",1000,24],["php70",10000,2],["real",10000,2]]'
-    holds '[.results[] | [.host, .status, .checksum, .version, .pause_count == .runs]] | unique | length == 1'
-}
-
-test_exec_runs_a_program_inside() {
-    ((version >= 80200)) || return 0
-    php_file counts.php 'for ($i = 0; $i < 1000; $i++) { $a = new stdClass; $a->self = $a; }
-        echo cyclebench_collector(), " ", gc_status()["runs"], " ", gc_collect_cycles() > 900 ? "many " : "few ";
-        echo ini_get("precision"), " ", implode("|", $argv), " ", fgets(STDIN);
-        exit(5);'
-    local inside=("$CYCLEBENCH" exec --inside "$php" -s php70 -d precision=5)
-    equal "$("${inside[@]}" --root-buffer 100 counts.php -s -- x <<<in; echo $?)" $'php70 9 few 5 counts.php|-s|--|x in\n5'
-    equal "$("${inside[@]}" --gc off counts.php </dev/null)" 'php70 0 many 5 counts.php '
-    exits 2 "before the file" "$CYCLEBENCH" exec -s php70 counts.php --inside "$php"
-    exits 2 "cannot be used with --inside" "${inside[@]}" --explain counts.php
-}
-
-test_apps_run_by_name() {
-    ((version >= 80200)) || return 0
-    mkdir temporaries
-    TMPDIR=$scratch/temporaries measure --php "$php" -w Twig -n 2
-    figures '[.workload, .status, (.parameters | length > 0)]' '[["twig","ok",true]]'
-    rmdir temporaries
-    exits 2 "twig runs only on a real PHP" "$CYCLEBENCH" run -w twig
 }
 
 test_the_php_parser_example() {

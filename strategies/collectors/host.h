@@ -68,6 +68,8 @@ CB_INLINE void host_request_safe_point(cb_gc *gc);
 
 /* About what host_each_edge() costs, in slots. For an array, the exact end of its positions. */
 CB_INLINE size_t host_slot_count(const cb_block *block);
+/* Starts to load what host_each_edge() will read, beyond the block's first bytes. */
+CB_INLINE void host_prefetch_edges(const cb_block *block);
 /* An array's edges at positions `from` up to `to`, without leaves. No object can be split so. */
 CB_INLINE void host_each_element(cb_block *array, size_t from, size_t to, cb_edge_visitor *visit,
                                  void *walk);

@@ -6,6 +6,7 @@
 #include "hosts/zend/garbage.h"
 #include "hosts/zend/roots.h"
 #include "hosts/zend/swap.h"
+#include "hosts/zend/timer.h"
 #include "hosts/zend/weak.h"
 
 #include <zend_weakrefs.h>
@@ -71,6 +72,12 @@ CB_INLINE void host_each_element(cb_block *array, size_t from, size_t to, cb_edg
                          false, visit, walk);
 }
 
+CB_INLINE void host_prefetch_edges(const cb_block *block) {
+    bool is_array = cb_zend_type(block) == IS_ARRAY;
+    __builtin_prefetch(is_array ? (const char *)((const zend_array *)block)->arData
+                                : (const char *)block + 64);
+}
+
 CB_INLINE void host_each_variable(cb_gc *gc, cb_edge_visitor *visit, void *walk) {
     (void)gc;
     cb_zend_each_variable(visit, walk);
@@ -88,15 +95,14 @@ CB_INLINE void host_offer_root(cb_gc *gc, cb_block *block) {
 
 CB_INLINE void host_destruct(cb_gc *gc, cb_block *object) {
     (void)gc;
-    uint64_t began = cb_swap_clock();
+    cb_timer_enter(CB_DESTRUCTING);
     cb_zend_destruct((zend_object *)object);
-    cb_swap_times.destructing += cb_swap_clock() - began;
 }
 
 CB_INLINE void host_free_garbage(cb_gc *gc, cb_span garbage) {
-    uint64_t began = cb_swap_clock();
+    cb_timer_enter(CB_FREEING);
     cb_zend_free_garbage(gc, garbage);
-    cb_swap_times.freeing += cb_swap_clock() - began;
+    cb_timer_enter(CB_UNTIMED);
 }
 
 CB_INLINE uint64_t host_bytes(const cb_gc *gc) {

@@ -6,9 +6,11 @@
 #include "hosts/zend/memory.h"
 #include "hosts/zend/observer.h"
 #include "hosts/zend/patch.h"
+#include "hosts/zend/report.h"
+#include "hosts/zend/timer.h"
 #include "hosts/zend/weak.h"
 
-struct cb_swap_times cb_swap_times;
+cb_timer cb_zend_timer;
 
 static cb_gc gc;
 static zend_string *chosen_name; /* NULL while the collector is the engine's */
@@ -19,49 +21,59 @@ static bool has_dead_maps;
 static int (*earlier_collect)(void);
 static void (*earlier_interrupt)(zend_execute_data *frame);
 
-/* What the start-up check expects to hear of. */
-static struct {
-    bool is_open;
-    unsigned roots;
-    unsigned deaths;
-} probe;
-
-CB_INLINE bool may_act(void) {
-    if (CB_UNLIKELY(CG(unclean_shutdown))) {
-        is_in_charge = false;
-    }
-    return CB_LIKELY(is_in_charge);
-}
+/* The two reports are frequent, so they test nothing. Each state has its own pair of hooks. */
 
 static void ZEND_FASTCALL hear_possible_root(zend_refcounted *block) {
-    if (CB_UNLIKELY(probe.is_open)) {
-        probe.roots++;
-        cb_set_bits((cb_block *)block, CB_OLD);
-    } else if (may_act() && CB_LIKELY(!gc_protected())) {
-        gc.is_enabled = gc_enabled();
-        gc.possible_root(&gc, (cb_block *)block);
+    gc.is_enabled = gc_enabled();
+    gc.possible_root(&gc, (cb_block *)block);
+}
+
+static void ZEND_FASTCALL hear_death(zend_refcounted *block) { gc.forget(&gc, (cb_block *)block); }
+
+static bool ignore_root(cb_gc *unused, cb_block *block) {
+    (void)unused, (void)block;
+    return false;
+}
+
+static void clear_bits(cb_gc *unused, cb_block *block) {
+    (void)unused;
+    cb_set_bits(block, 0);
+}
+
+static void leave_charge(void) {
+    is_in_charge = false;
+    gc.possible_root = ignore_root;
+    gc.forget = clear_bits;
+}
+
+/* The first gc_enable() ends the protection of zend.enable_gc=0 with no call of gc_protect(). */
+static bool root_unless_protected(cb_gc *self, cb_block *block) {
+    if (gc_protected()) {
+        return false;
+    }
+    cb_gc_protect(self, self->is_protected);
+    return self->possible_root(self, block);
+}
+
+static void follow_protection(void) {
+    if (is_in_charge && gc_protected()) {
+        gc.possible_root = root_unless_protected;
     }
 }
 
-static void ZEND_FASTCALL hear_death(zend_refcounted *dying) {
-    cb_block *block = (cb_block *)dying;
-    if (may_act() && CB_LIKELY(cb_bits_of(block) != CB_GARBAGE)) {
-        gc.forget(&gc, block);
-    } else {
-        probe.deaths++;
-        cb_set_bits(block, 0);
-    }
+bool cb_host_is_enabled(const cb_gc *unused);
+bool cb_host_is_enabled(const cb_gc *unused) {
+    (void)unused;
+    return gc_enabled();
 }
 
 static int collect_on_request(void) {
-    if (!may_act()) {
-        return 0;
-    }
     uint64_t found = 0;
-    do {
+    for (has_dead_maps = true; has_dead_maps && is_in_charge;) {
         has_dead_maps = false;
         found += cb_collect(&gc, CB_REQUESTED);
-    } while (has_dead_maps);
+    }
+    follow_protection();
     return (int)MIN(found, INT_MAX);
 }
 
@@ -71,7 +83,7 @@ void cb_swap_request_safe_point(void) {
 }
 
 static void reach_safe_point(zend_execute_data *frame) {
-    if (wants_safe_point && may_act()) {
+    if (wants_safe_point && is_in_charge && !gc_protected()) {
         wants_safe_point = false;
         gc.is_enabled = gc_enabled();
         cb_collect(&gc, CB_SAFE_POINT);
@@ -90,10 +102,10 @@ static void fill_status(zend_gc_status *status) {
     status->active = gc.depth > 0;
     status->gc_protected = gc_protected();
     status->buf_size = (uint32_t)(cb_zend_largest_allocation() / sizeof(void *));
-    status->application_time = cb_swap_clock() - cb_swap_times.began;
+    status->application_time = cb_report_clock() - cb_zend_timer.request_began;
     status->collector_time = cb_observer_paused_ns();
-    status->dtor_time = cb_swap_times.destructing;
-    status->free_time = cb_swap_times.freeing;
+    status->dtor_time = cb_zend_timer.spent[CB_DESTRUCTING];
+    status->free_time = cb_zend_timer.spent[CB_FREEING];
 #endif
 }
 
@@ -104,6 +116,7 @@ static void begin_pause(void *unused) {
 
 static void end_pause(void *unused) {
     (void)unused;
+    cb_timer_enter(CB_UNTIMED);
     if (CB_HAS_EPHEMERONS) {
         bool was_enabled = gc_enable(false);
         has_dead_maps = cb_find_dead_maps(&gc);
@@ -112,24 +125,48 @@ static void end_pause(void *unused) {
     cb_observer_end_pause();
 }
 
-static cb_patch patches[] = {
+static bool hear_protect(bool protect);
+
+enum { POSSIBLE_ROOT, REMOVE_FROM_BUFFER, PROTECT, GET_STATUS, PATCH_COUNT };
+
+static cb_patch patches[PATCH_COUNT] = {
     {.function = (cb_code *)gc_possible_root, .replacement = (cb_code *)hear_possible_root},
     {.function = (cb_code *)gc_remove_from_buffer, .replacement = (cb_code *)hear_death},
+    {.function = (cb_code *)gc_protect, .replacement = (cb_code *)hear_protect},
     {.function = (cb_code *)zend_gc_get_status, .replacement = (cb_code *)fill_status}};
 
-enum { PATCH_COUNT = sizeof patches / sizeof patches[0] };
+/* The engine protects when a fatal error is about to jump out, which leaves a run half done. */
+static bool hear_protect(bool protect) {
+    cb_patches_undo(&patches[PROTECT], 1);
+    bool was_protected = gc_protect(protect);
+    cb_patches_apply(&patches[PROTECT], 1);
+    if (protect && gc.depth > 0) {
+        leave_charge();
+    }
+    follow_protection();
+    return was_protected;
+}
 
-/* A build that has inlined either function would go past the jumps. */
+static bool count_root(cb_gc *self, cb_block *block) {
+    cb_set_bits(block, CB_OLD);
+    return ++self->roots;
+}
+
+static void count_death(cb_gc *self, cb_block *block) {
+    cb_set_bits(block, 0);
+    self->collected++;
+}
+
+/* A build that has inlined the functions would go past the jumps. */
 static bool hears_the_engine(void) {
-    probe.is_open = true;
-    probe.roots = probe.deaths = 0;
+    gc.possible_root = count_root;
+    gc.forget = count_death;
     zval array;
     array_init(&array);
     Z_ADDREF(array);
     zval_ptr_dtor(&array);
     zval_ptr_dtor(&array);
-    probe.is_open = false;
-    return probe.roots == 1 && probe.deaths == 1;
+    return gc.roots == 1 && gc.collected == 1;
 }
 
 /* Returns NULL, or else the reason that nothing was changed. */
@@ -162,6 +199,7 @@ static void start(void) {
     chosen_name = zend_string_init_interned(choice.name, strlen(choice.name), true);
     choice.config.listener = (cb_listener){.pause_began = begin_pause, .pause_ended = end_pause};
     cb_gc_open(&gc, choice.collector, &choice.config);
+    leave_charge();
     earlier_collect = gc_collect_cycles;
     gc_collect_cycles = collect_on_request;
     earlier_interrupt = zend_interrupt_function;
@@ -182,29 +220,12 @@ static void begin_request(void) {
     if (chosen_name) {
         wants_safe_point = gc.is_paused = false;
         gc.runs = gc.collected = 0;
-        cb_swap_times = (struct cb_swap_times){.began = cb_swap_clock()};
+        cb_zend_timer = (cb_timer){.request_began = cb_report_clock()};
         cb_gc_reset(&gc);
+        gc.forget = gc.collector->forget;
         is_in_charge = true;
+        follow_protection();
     }
-}
-
-static void end_request(void) { is_in_charge = false; }
-
-typedef struct root_walk {
-    void (*visit)(void *context, zend_refcounted *block);
-    void *context;
-} root_walk;
-
-static void visit_root(void *context, cb_node root) {
-    const root_walk *walk = context;
-    walk->visit(walk->context, (zend_refcounted *)cb_block_of(root));
-}
-
-bool cb_zend_each_buffered(void (*visit)(void *context, zend_refcounted *block), void *context) {
-    if (may_act()) {
-        gc.collector->each_root(&gc, visit_root, &(root_walk){visit, context});
-    }
-    return is_in_charge;
 }
 
 static PHP_FUNCTION(cyclebench_collector) {
@@ -225,6 +246,6 @@ static const zend_function_entry functions[] = {
 
 const cb_zend_part cb_swap_part = {.functions = functions,
                                    .begin_request = begin_request,
-                                   .end_request = end_request,
+                                   .end_request = leave_charge,
                                    .start = start,
                                    .stop = stop};

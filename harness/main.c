@@ -4,6 +4,7 @@
  */
 #include "harness/cli/options.h"
 #include "harness/exec/exec.h"
+#include "harness/leaks/command.h"
 #include "harness/report/report.h"
 #include "harness/run/commands.h"
 #include "harness/stress/command.h"
@@ -28,6 +29,7 @@ static const command commands[] = {
     {"exec", exec_command, "run a PHP script and print only what it prints"},
     {"stress", stress_command, "random operations, checked against an oracle"},
     {"tune", tune_command, "find the best policy under limits, and the PHP to paste"},
+    {"leaks", leaks_main, "name the cycles that become garbage, and who holds what grows"},
     {"report", report_command, "plots and one HTML page from results files"},
     {"help", help_command, "this list, or with a command's name its options"},
 };

@@ -46,6 +46,7 @@ const cb_generator cb_generator_copy_on_write = {
     .default_jobs = 20000,
     PARAMETERS(parameters),
     .program = {LITERALS(literals), CLASSES(classes), GLOBALS(GLOBAL_COUNT)},
+    .global_names = (const char *const[GLOBAL_COUNT]){"$store", "$i"},
     .set_up = set_up,
     .job_frame = FRAME(1, JOB_LOCALS),
     .job = job,

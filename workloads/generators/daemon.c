@@ -104,6 +104,7 @@ const cb_generator cb_generator_daemon = {
     .default_jobs = 100000,
     PARAMETERS(parameters),
     .program = {LITERALS(literals), CLASSES(classes), GLOBALS(GLOBAL_COUNT)},
+    .global_names = (const char *const[GLOBAL_COUNT]){"$container", "$i", "$service"},
     .set_up = set_up,
     .job_frame = FRAME(1, JOB_LOCALS),
     .job = job,

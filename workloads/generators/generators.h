@@ -19,6 +19,7 @@ typedef struct cb_generator {
 
     /* The rest is for cb_generator_open(). A destructor's context is the values. */
     cb_program program;
+    const char *const *global_names;                              /* as in the twin: "$store" */
     void (*set_up)(cb_heap *heap, const int64_t *values);         /* or NULL */
     cb_function job_frame;                                        /* of job($n), so $n is local 0 */
     void (*job)(cb_heap *heap, const int64_t *values, int64_t n); /* runs inside that frame */

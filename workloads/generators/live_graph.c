@@ -71,6 +71,7 @@ const cb_generator cb_generator_live_graph = {
     .default_jobs = 8000,
     PARAMETERS(parameters),
     .program = {LITERALS(literals), CLASSES(classes), GLOBALS(GLOBAL_COUNT)},
+    .global_names = (const char *const[GLOBAL_COUNT]){"$repository", "$i", "$package"},
     .set_up = set_up,
     .job_frame = FRAME(1, JOB_LOCALS),
     .job = job,

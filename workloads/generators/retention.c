@@ -40,6 +40,7 @@ const cb_generator cb_generator_retention = {
     .default_jobs = 10000,
     PARAMETERS(parameters),
     .program = {LITERALS(literals), CLASSES(classes), GLOBALS(GLOBAL_COUNT)},
+    .global_names = (const char *const[GLOBAL_COUNT]){"$listeners"},
     .set_up = set_up,
     .job_frame = FRAME(1, JOB_LOCALS),
     .job = job,

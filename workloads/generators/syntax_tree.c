@@ -80,6 +80,7 @@ const cb_generator cb_generator_syntax_tree = {
     .default_jobs = 400,
     PARAMETERS(parameters),
     .program = {LITERALS(literals), CLASSES(classes), GLOBALS(GLOBAL_COUNT)},
+    .global_names = (const char *const[GLOBAL_COUNT]){"$cache"},
     .set_up = set_up,
     .job_frame = FRAME(1, JOB_LOCALS),
     .job = job,

@@ -1,0 +1,47 @@
+/*
+ * The analysis behind `cyclebench leaks`: it takes a host's snapshots in order, says when it wants
+ * the next, and draws conclusions. It knows nothing of any one host.
+ *
+ * The first quarter of a run is warm-up. The looks that follow are unevenly spaced, so that no
+ * buffer's period is in step with them, and are fewer where the heap is large.
+ */
+#ifndef CYCLEBENCH_HARNESS_LEAKS_ANALYSIS_ANALYSIS_H
+#define CYCLEBENCH_HARNESS_LEAKS_ANALYSIS_ANALYSIS_H
+
+#include "harness/leaks/analysis/cycles.h"
+#include "harness/leaks/analysis/holders.h"
+
+/* While something grows the jobs are doubled, within these bounds: it may yet level off. */
+typedef struct analysis_plan {
+    uint64_t jobs, most_jobs;
+    double most_seconds;
+    uint64_t most_bytes;
+} analysis_plan;
+
+typedef struct analysis {
+    analysis_plan plan;
+    uint64_t goal; /* jobs */
+    double began;
+    unsigned short random[3];
+    bool is_whole_program;
+    uint64_t warm_up; /* the jobs before cycles are counted */
+    uint32_t most_blocks;
+    site_tree tree;
+    cycle_ledger cycles;
+    look *looks; /* the recent ones */
+    size_t look_count;
+} analysis;
+
+analysis analysis_create(const analysis_plan *plan);
+void analysis_free(analysis *self);
+
+/* Returns when the next look at the heap is due, or 0 if the jobs should end. */
+uint64_t analysis_add(analysis *self, const graph *heap);
+
+/* Whether there were enough looks to tell what grows. */
+bool analysis_is_conclusive(const analysis *self);
+
+/* Sets `whole_program`, `growth_bytes_per_job`, `holders`, `cycles` and `notes`. */
+void analysis_conclude(const analysis *self, json_t *document);
+
+#endif

@@ -1,0 +1,244 @@
+/*
+ * Finds the garbage's components by Tarjan's algorithm, with explicit stacks. A component's shape
+ * is the set of its edges' types and labels; only the first of each shape is studied. Garbage in no
+ * cycle is charged to the nearest component that holds it.
+ */
+#include "harness/leaks/analysis/cycles.h"
+
+#include "harness/leaks/analysis/component.h"
+#include "harness/results/document.h"
+
+/* Components of up to so many objects differ in shape by their size too. */
+enum { LARGEST_EXACT_SHAPE = 4 };
+
+/* A block's group, if it is not yet a component's number. */
+enum { UNFINISHED, ACYCLIC, CHARGED, FIRST_COMPONENT };
+
+typedef struct search {
+    cycle_ledger *ledger;
+    const graph *heap;
+    uint32_t *low;   /* 0 until visited; then the lowest place on `open` that it reaches, from 1 */
+    uint32_t *group; /* see above */
+    uint32_t next_group;
+    id_list open;  /* visited blocks with no group yet */
+    id_list calls; /* for each block on the path: its place on `open`, and its next edge */
+    id_map parts;  /* of shapes: the last component that had each */
+} search;
+
+static uint64_t part_once(search *self, uint64_t part) {
+    if (id_map_get(&self->parts, part) == self->next_group)
+        return 0;
+    id_map_set(&self->parts, part, self->next_group);
+    return part;
+}
+
+static bool has_destructor(const heap_name *type) {
+    return type->kind == CB_TYPE_OBJECT && (type->number & CB_CLASS_HAS_DESTRUCTOR);
+}
+
+/* Adds to `open` the garbage that hangs from the blocks there from `first` on. */
+static void add_dependents(search *self, size_t first) {
+    const graph *heap = self->heap;
+    for (size_t i = first; i < self->open.count; i++) {
+        uint32_t block = self->open.items[i];
+        for (uint32_t edge = heap->first_edge[block]; edge < heap->first_edge[block + 1]; edge++) {
+            uint32_t target = heap->edges[edge].target;
+            if (self->group[target] == ACYCLIC && !graph_is_weak(heap, edge)) {
+                self->group[target] = CHARGED;
+                id_list_add(&self->open, target);
+            }
+        }
+    }
+}
+
+/* `all` counts the members and, after them, their dependents. */
+static uint64_t shape_of(search *self, const component *ring, size_t all) {
+    const graph *heap = self->heap;
+    uint64_t shape = 0, objects = 0;
+    for (size_t i = 0; i < all; i++) {
+        uint32_t block = ring->members[i];
+        const heap_name *type = graph_type(heap, block);
+        if (has_destructor(type))
+            shape += part_once(self, key_of_pair(0, type->hash));
+        if (i >= ring->count)
+            continue;
+        objects += name_is_object(type) && objects <= LARGEST_EXACT_SHAPE;
+        for (uint32_t edge = heap->first_edge[block]; edge < heap->first_edge[block + 1]; edge++) {
+            if (!component_has_edge(ring, edge))
+                continue;
+            uint64_t from = key_of_pair(type->hash, component_label(ring, edge)->hash);
+            uint64_t to = graph_type(heap, heap->edges[edge].target)->hash;
+            shape += part_once(self, key_of_pair(from, to));
+        }
+    }
+    return key_of_pair(objects, shape);
+}
+
+static void list_contents(json_t *finding, const component *ring, size_t all) {
+    const graph *heap = ring->heap;
+    bool *is_listed = allocate_array(heap->name_count, sizeof *is_listed);
+    for (size_t i = 0; i < all; i++) {
+        uint32_t block = ring->members[i];
+        const heap_name *type = graph_type(heap, block);
+        if (is_listed[heap->blocks[block].type])
+            continue;
+        is_listed[heap->blocks[block].type] = true;
+        if (has_destructor(type))
+            finding_add_class(finding, "destructors", type);
+        if (i >= ring->count)
+            continue;
+        finding_add_class(finding, "classes", type);
+        for (uint32_t edge = heap->first_edge[block]; edge < heap->first_edge[block + 1]; edge++)
+            if (component_has_edge(ring, edge))
+                finding_add_closure(finding, type, graph_label(heap, edge));
+    }
+    free(is_listed);
+}
+
+static uint32_t kind_of_new_shape(cycle_ledger *ledger, const component *ring, size_t all) {
+    cycle_outline outline = component_outline(ring);
+    uint32_t number = id_map_get(&ledger->by_outline, outline.key);
+    if (!number) {
+        ledger->kinds = grow_array(ledger->kinds, ledger->count, sizeof *ledger->kinds);
+        ledger->kinds[ledger->count] = (cycle_kind){
+            .finding =
+                json_pack("{so s[] sn sn so s[] s[]}", "path", results_text(outline.path),
+                          "classes", "count_per_job", "bytes_per_job", "break",
+                          results_text(outline.cut ? outline.cut : ""), "closures", "destructors")};
+        number = ++ledger->count;
+        id_map_set(&ledger->by_outline, outline.key, number);
+    }
+    list_contents(ledger->kinds[number - 1].finding, ring, all);
+    free(outline.path);
+    free(outline.cut);
+    return number;
+}
+
+/* The members are on `open` from `first` on. */
+static void count_component(search *self, size_t first) {
+    size_t count = self->open.count - first;
+    for (size_t i = first; i < self->open.count; i++)
+        self->group[self->open.items[i]] = self->next_group;
+    add_dependents(self, first);
+    size_t all = self->open.count - first;
+    component ring = {self->heap,  &self->open.items[first], count,
+                      self->group, self->next_group,         self->low};
+    uint64_t shape = shape_of(self, &ring, all);
+    uint32_t number = id_map_get(&self->ledger->by_shape, shape);
+    if (!number) {
+        number = kind_of_new_shape(self->ledger, &ring, all);
+        id_map_set(&self->ledger->by_shape, shape, number);
+    }
+    cycle_amount *seen = &self->ledger->kinds[number - 1].seen;
+    seen->count++;
+    for (size_t i = 0; i < all; i++)
+        seen->bytes += (double)graph_bytes(self->heap, ring.members[i]);
+    self->next_group++;
+}
+
+static bool holds_itself(const graph *heap, uint32_t block) {
+    for (uint32_t edge = heap->first_edge[block]; edge < heap->first_edge[block + 1]; edge++)
+        if (heap->edges[edge].target == block && !graph_is_weak(heap, edge))
+            return true;
+    return false;
+}
+
+static void enter(search *self, uint32_t block) {
+    id_list_add(&self->calls, (uint32_t)self->open.count);
+    id_list_add(&self->calls, self->heap->first_edge[block]);
+    id_list_add(&self->open, block);
+    self->low[block] = (uint32_t)self->open.count;
+}
+
+static void leave(search *self, uint32_t place) {
+    uint32_t block = self->open.items[place];
+    self->calls.count -= 2;
+    if (self->low[block] <= place)
+        return;
+    if (self->open.count - place > 1 || holds_itself(self->heap, block))
+        count_component(self, place);
+    else
+        self->group[block] = ACYCLIC;
+    self->open.count = place;
+}
+
+/* An edge into a block that is not yet visited is looked at again once that block is left. */
+static void search_from(search *self, uint32_t start) {
+    const graph *heap = self->heap;
+    enter(self, start);
+    while (self->calls.count) {
+        uint32_t *call = &self->calls.items[self->calls.count - 2];
+        uint32_t block = self->open.items[call[0]], edge = call[1];
+        if (edge == heap->first_edge[block + 1]) {
+            leave(self, call[0]);
+            continue;
+        }
+        uint32_t target = heap->edges[edge].target;
+        bool matters = heap->liveness[target] == GARBAGE && self->group[target] == UNFINISHED &&
+                       !graph_is_weak(heap, edge);
+        if (matters && !self->low[target]) {
+            enter(self, target);
+            continue;
+        }
+        if (matters && self->low[target] < self->low[block])
+            self->low[block] = self->low[target];
+        call[1]++;
+    }
+}
+
+static void count_components(cycle_ledger *ledger, const graph *heap) {
+    search self = {.ledger = ledger,
+                   .heap = heap,
+                   .low = allocate_array(heap->block_count, sizeof(uint32_t)),
+                   .group = allocate_array(heap->block_count, sizeof(uint32_t)),
+                   .next_group = FIRST_COMPONENT};
+    for (uint32_t block = 1; block < heap->block_count; block++)
+        if (heap->liveness[block] == GARBAGE && self.group[block] == UNFINISHED)
+            search_from(&self, block);
+    free(self.low);
+    free(self.group);
+    free(self.open.items);
+    free(self.calls.items);
+    free(self.parts.entries);
+}
+
+void cycles_add_snapshot(cycle_ledger *ledger, const graph *heap) {
+    if (heap->garbage_bytes)
+        count_components(ledger, heap);
+    for (uint32_t i = 0; i < ledger->count; i++) {
+        cycle_kind *kind = &ledger->kinds[i];
+        *(heap->header.occasion == CB_LOOK_BEFORE_RUN ? &kind->freed : &kind->made) =
+            (cycle_amount){kind->freed.count + kind->seen.count,
+                           kind->freed.bytes + kind->seen.bytes};
+        kind->seen = (cycle_amount){0};
+    }
+}
+
+void cycles_restart(cycle_ledger *ledger) {
+    for (uint32_t i = 0; i < ledger->count; i++)
+        ledger->kinds[i].made_in_warm_up = ledger->kinds[i].made;
+}
+
+json_t *cycles_find(const cycle_ledger *ledger, double jobs) {
+    json_t *findings = json_array();
+    for (uint32_t i = 0; i < ledger->count; i++) {
+        const cycle_kind *kind = &ledger->kinds[i];
+        cycle_amount made = {kind->made.count - kind->made_in_warm_up.count,
+                             kind->made.bytes - kind->made_in_warm_up.bytes};
+        if (made.count <= 0 || made.bytes <= 0)
+            continue;
+        finding_set(kind->finding, "count_per_job", made.count / jobs);
+        finding_set(kind->finding, "bytes_per_job", made.bytes / jobs);
+        json_array_append(findings, kind->finding);
+    }
+    findings_sort(findings);
+    return findings;
+}
+
+void cycles_free(cycle_ledger *ledger) {
+    for (uint32_t i = 0; i < ledger->count; i++)
+        json_decref(ledger->kinds[i].finding);
+    free(ledger->kinds);
+    free(ledger->by_shape.entries);
+    free(ledger->by_outline.entries);
+}

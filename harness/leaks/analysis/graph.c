@@ -1,0 +1,156 @@
+/* Reads a snapshot, checks every number in it, and finds the garbage. */
+#include "harness/leaks/analysis/graph.h"
+
+#include "harness/leaks/analysis/tables.h"
+
+#include <string.h>
+
+static bool take(FILE *in, void *bytes, size_t length) {
+    return (fread_unlocked)(bytes, 1, length, in) == length;
+}
+
+static void add_name(graph *heap, heap_name name) {
+    heap->names = grow_array(heap->names, heap->name_count, sizeof *heap->names);
+    heap->names[heap->name_count++] = name;
+}
+
+static bool read_name(FILE *in, graph *heap) {
+    struct {
+        uint32_t kind, number, length;
+    } head;
+    char text[CB_SNAPSHOT_LONGEST_NAME];
+    if (!take(in, &head, sizeof head) || head.kind < CB_PLAIN_NAMES || head.kind >= CB_NAME_KINDS ||
+        head.length > sizeof text || !take(in, text, head.length))
+        return false;
+    add_name(heap, name_create((cb_name_kind)head.kind, head.number, text, head.length));
+    return true;
+}
+
+static void mark_first_edge(graph *heap, uint32_t edge_count) {
+    heap->first_edge = grow_array(heap->first_edge, heap->block_count, sizeof *heap->first_edge);
+    heap->first_edge[heap->block_count] = edge_count;
+}
+
+static void add_block(graph *heap, cb_snapshot_record block, uint32_t edge_count) {
+    mark_first_edge(heap, edge_count);
+    heap->blocks = grow_array(heap->blocks, heap->block_count, sizeof *heap->blocks);
+    heap->blocks[heap->block_count++] = block;
+}
+
+static bool read_records(FILE *in, graph *heap) {
+    uint32_t edge_count = 0, last_target = 0;
+    for (uint32_t word; take(in, &word, sizeof word);) {
+        if (word == CB_RECORD_END) {
+            mark_first_edge(heap, edge_count);
+            return last_target < heap->block_count;
+        }
+        if (word == CB_RECORD_NAME) {
+            if (!read_name(in, heap))
+                return false;
+        } else if (word == CB_RECORD_BLOCK) {
+            cb_snapshot_record block;
+            if (!take(in, &block, sizeof block) || block.type >= heap->name_count)
+                return false;
+            add_block(heap, block, edge_count);
+        } else {
+            graph_edge edge = {.target = word};
+            if (!take(in, &edge.label, sizeof edge.label) || edge.label >= heap->name_count ||
+                edge_count == UINT32_MAX)
+                return false;
+            heap->edges = grow_array(heap->edges, edge_count, sizeof *heap->edges);
+            heap->edges[edge_count++] = edge;
+            last_target = word > last_target ? word : last_target;
+        }
+    }
+    return false;
+}
+
+typedef struct marking {
+    graph *heap;
+    id_list pending;
+    id_list ephemerons; /* edges to the values of keys that are not known to be live */
+} marking;
+
+static void reach(marking *mark, uint32_t block, liveness why) {
+    if (mark->heap->liveness[block] == GARBAGE) {
+        mark->heap->liveness[block] = (uint8_t)why;
+        id_list_add(&mark->pending, block);
+    }
+}
+
+static void follow(marking *mark, uint32_t edge) {
+    const graph *heap = mark->heap;
+    if (heap->edges[edge].label == CB_LABEL_WEAK_VALUE && heap->header.has_ephemerons && edge > 0 &&
+        heap->liveness[heap->edges[edge - 1].target] == GARBAGE)
+        id_list_add(&mark->ephemerons, edge);
+    else if (!graph_is_weak(heap, edge))
+        reach(mark, heap->edges[edge].target, LIVE);
+}
+
+static void drain(marking *mark) {
+    const graph *heap = mark->heap;
+    while (mark->pending.count) {
+        uint32_t block = mark->pending.items[--mark->pending.count];
+        for (uint32_t edge = heap->first_edge[block]; edge < heap->first_edge[block + 1]; edge++)
+            follow(mark, edge);
+    }
+}
+
+static void settle_ephemerons(marking *mark) {
+    do {
+        drain(mark);
+        id_list waiting = mark->ephemerons;
+        mark->ephemerons = (id_list){0};
+        for (size_t i = 0; i < waiting.count; i++)
+            follow(mark, waiting.items[i]);
+        free(waiting.items);
+    } while (mark->pending.count);
+}
+
+/* Trial deletion: what is left of a count, less the edges from blocks, is held from outside. */
+static void find_garbage(graph *heap) {
+    marking mark = {.heap = heap};
+    heap->liveness = allocate_array(heap->block_count, 1);
+    for (uint32_t edge = heap->first_edge[1]; edge < heap->first_edge[heap->block_count]; edge++) {
+        uint32_t *count = &heap->blocks[heap->edges[edge].target].count;
+        *count -= *count > 0 && !graph_is_weak(heap, edge);
+    }
+    reach(&mark, 0, LIVE);
+    settle_ephemerons(&mark);
+    for (uint32_t block = 1; block < heap->block_count; block++) {
+        if (heap->blocks[block].count > 0)
+            reach(&mark, block, HELD_FROM_OUTSIDE);
+        drain(&mark);
+    }
+    settle_ephemerons(&mark);
+    for (uint32_t block = 1; block < heap->block_count; block++) {
+        heap->bytes += graph_bytes(heap, block);
+        heap->garbage_bytes += heap->liveness[block] == GARBAGE ? graph_bytes(heap, block) : 0;
+    }
+    free(mark.pending.items);
+    free(mark.ephemerons.items);
+}
+
+graph_reading graph_read(FILE *in, graph *heap) {
+    *heap = (graph){0};
+    size_t got = fread(&heap->header, 1, sizeof heap->header, in);
+    if (got < sizeof heap->header)
+        return got ? GRAPH_BROKEN : GRAPH_NO_MORE;
+    for (cb_name_kind kind = 0; kind < CB_PLAIN_NAMES; kind++)
+        add_name(heap, *name_plain(kind));
+    add_block(heap, (cb_snapshot_record){.type = CB_TYPE_ARRAY}, 0);
+    if (!read_records(in, heap))
+        return GRAPH_BROKEN;
+    find_garbage(heap);
+    return GRAPH_READ;
+}
+
+void graph_free(graph *heap) {
+    for (uint32_t i = 0; i < heap->name_count; i++)
+        free(heap->names[i].text);
+    free(heap->names);
+    free(heap->blocks);
+    free(heap->first_edge);
+    free(heap->edges);
+    free(heap->liveness);
+}

@@ -1,0 +1,326 @@
+/*
+ * Finds the sites that grow, from the roots down. What is added under a growing site belongs to it,
+ * and is not judged again: so the one array is named, and not the things in it.
+ *
+ * Sites that differ only in keys are judged apart, and then together. The path keeps its keys if a
+ * few of them explain the growth, as in `$listeners['request'][]`, and else is `$listeners[][]`.
+ */
+#include "harness/leaks/analysis/holders.h"
+
+#include "harness/leaks/analysis/trend.h"
+#include "harness/results/document.h"
+
+#include <math.h>
+
+enum {
+    BLOCK_WEIGHT = 32,
+    ELEMENT_WEIGHT = 16,
+    MOST_NAMED_KEYS = 3,
+    LEAST_STRING_GAIN = 32 /* bytes; a number written in a string gains digits */
+};
+
+/* Of a site that is no part of any holder, and of one in a container that levels off. */
+enum { UNOWNED = 0, BOUNDED = UINT32_MAX >> 1 };
+
+typedef struct holder {
+    uint32_t site;  /* the first that was seen to grow */
+    uint32_t named; /* where its path ends: that site, or the start of its chain */
+    bool drops_keys;
+    double count, bytes;
+    json_t *finding;
+} holder;
+
+typedef struct search {
+    const site_tree *tree;
+    const window *compared;
+    uint32_t *owner;  /* of each site: a holder's number, from 1 */
+    bool *is_content; /* it has its owner from its parent */
+    holder *holders;
+    uint32_t holder_count;
+} search;
+
+typedef double measure(const site *where, tally sum);
+
+/* A size that rises with every element or byte, where bytes charged rise in steps. */
+static double weight_of(const site *where, tally sum) {
+    double unit = where->type.kind == CB_TYPE_STRING ? 1 : ELEMENT_WEIGHT;
+    return (double)sum.blocks * BLOCK_WEIGHT + (double)sum.length * unit;
+}
+
+static double size_of(const site *where, tally sum) {
+    return weight_of(where, sum) + (double)sum.other_bytes;
+}
+
+static double blocks_of(const site *where, tally sum) {
+    (void)where;
+    return sum.blocks;
+}
+
+static double pointers_of(const site *where, tally sum) {
+    return blocks_of(where, sum) + sum.shared;
+}
+
+static double length_of(const site *where, tally sum) {
+    (void)where;
+    return (double)sum.length;
+}
+
+static double other_bytes_of(const site *where, tally sum) {
+    (void)where;
+    return (double)sum.other_bytes;
+}
+
+static double measured(const search *self, size_t look_id, uint32_t id, measure *of) {
+    return of(&self->tree->sites[id], census_of(&self->compared->looks[look_id].sites, id));
+}
+
+static size_series series_of(const search *self, const uint32_t *ids, size_t count, measure *of) {
+    size_series seen = {.count = self->compared->count};
+    for (size_t i = 0; i < seen.count; i++) {
+        seen.at[i] = (double)self->compared->looks[i].header.at;
+        for (size_t member = 0; member < count; member++)
+            seen.size[i] += measured(self, i, ids[member], of);
+    }
+    return seen;
+}
+
+static double gain_of(const search *self, const uint32_t *ids, size_t count, measure *of) {
+    size_series seen = series_of(self, ids, count, of);
+    return seen.size[seen.count - 1] - seen.size[0];
+}
+
+static size_t largest_look(const search *self, uint32_t id, measure *of) {
+    size_t largest = 0;
+    for (size_t i = 1; i < self->compared->count + self->compared->later; i++)
+        if (measured(self, i, id, of) >= measured(self, largest, id, of))
+            largest = i;
+    return largest;
+}
+
+/* For each job. For a whole program it is the most that the site held, unless that includes much
+ * that was there from the start. */
+static double growth_of(const search *self, uint32_t id, measure *of, bool is_content) {
+    size_series seen = series_of(self, &id, 1, of);
+    double growth = trend_slope(&seen) * self->compared->span;
+    if (!self->compared->looks->header.is_whole_program)
+        return growth;
+    double most = measured(self, largest_look(self, id, of), id, of);
+    return is_content || most < 1.25 * growth ? most : growth;
+}
+
+static trend trend_of_sites(const search *self, const uint32_t *ids, size_t count) {
+    size_series seen = series_of(self, ids, count, size_of);
+    trend found = trend_of(&seen);
+    if (found == TREND_NONE || self->tree->sites[ids[0]].type.kind != CB_TYPE_STRING ||
+        gain_of(self, ids, count, blocks_of) > 0)
+        return found;
+    double strings = series_of(self, ids, count, blocks_of).size[0];
+    return gain_of(self, ids, count, size_of) < LEAST_STRING_GAIN * strings ? TREND_NONE : found;
+}
+
+/* The first block of the list or tree that a site is part of; or 0 if it is part of none. */
+static uint32_t start_of_chain(const site_tree *tree, uint32_t id) {
+    const site *sites = tree->sites;
+    uint32_t object = id, start = 0;
+    if (sites[id].is_folded_onto && !name_is_object(&sites[id].type)) {
+        uint64_t link = name_without_key(&sites[id].label)->hash;
+        for (uint32_t at = id; at && !name_is_object(&sites[at].type); at = sites[at].parent)
+            if (name_without_key(&sites[at].label)->hash == link)
+                start = sites[at].parent;
+        return start;
+    }
+    while (object && !name_is_object(&sites[object].type))
+        object = sites[object].parent;
+    for (uint32_t at = sites[object].parent; at; at = sites[at].parent)
+        if (sites[at].type.hash == sites[object].type.hash)
+            start = at;
+    return start;
+}
+
+static uint32_t holder_for(search *self, uint32_t id, uint32_t named) {
+    const site *sites = self->tree->sites;
+    for (uint32_t i = 0; named != id && i < self->holder_count; i++) {
+        holder *known = &self->holders[i];
+        if (known->named != known->site && sites[known->named].pattern == sites[named].pattern) {
+            known->drops_keys = known->drops_keys || known->named != named;
+            return i + 1;
+        }
+    }
+    self->holders = grow_array(self->holders, self->holder_count, sizeof *self->holders);
+    self->holders[self->holder_count] = (holder){
+        .site = id,
+        .named = named,
+        .finding = json_pack("{sn s[] sn sn sn sn s[]}", "path", "classes", "count_per_job",
+                             "bytes_per_job", "expression", "kind", "closures")};
+    return ++self->holder_count;
+}
+
+static const char *kind_of(const site *where, bool is_chain, bool gains_blocks) {
+    if (is_chain || gains_blocks)
+        return is_chain ? "chain" : "values";
+    return where->type.kind == CB_TYPE_STRING  ? "string"
+           : where->type.kind == CB_TYPE_ARRAY ? "array"
+                                               : "object";
+}
+
+static void add_holder(search *self, const uint32_t *ids, size_t count) {
+    double blocks = gain_of(self, ids, count, blocks_of);
+    double length = gain_of(self, ids, count, length_of);
+    size_series all = series_of(self, ids, count, blocks_of);
+    uint32_t start = blocks > 0 ? start_of_chain(self->tree, ids[0]) : 0;
+    /* More blocks, and not the same few with more in them. */
+    bool gains_blocks = start || (blocks > 0 && (length <= 0 || trend_of(&all) == TREND_GROWS));
+    uint32_t number = holder_for(self, ids[0], start ? start : ids[0]);
+    holder *added = &self->holders[number - 1];
+    added->drops_keys = added->drops_keys || count > 1;
+    json_object_set_new(added->finding, "kind",
+                        json_string(kind_of(&self->tree->sites[ids[0]], start, gains_blocks)));
+    for (size_t i = 0; i < count; i++) {
+        self->owner[ids[i]] = number;
+        self->is_content[ids[i]] = gains_blocks;
+        added->count += growth_of(self, ids[i], gains_blocks ? blocks_of : length_of, false);
+    }
+}
+
+static bool inherits_owner(search *self, uint32_t id) {
+    uint32_t parent = self->tree->sites[id].parent;
+    if (self->owner[parent] == UNOWNED)
+        return false;
+    /* What was in the container all along, and grows by itself, is another holder. */
+    bool is_added = self->is_content[parent] || gain_of(self, &id, 1, pointers_of) != 0;
+    if (!is_added && trend_of_sites(self, &id, 1) == TREND_GROWS)
+        return false;
+    self->owner[id] = self->owner[parent];
+    self->is_content[id] = is_added;
+    return true;
+}
+
+static void judge_pattern(search *self, uint32_t first) {
+    id_list members = {0}, growing = {0};
+    for (uint32_t id = first; id; id = self->tree->sites[id].next_in_pattern) {
+        if (inherits_owner(self, id))
+            continue;
+        trend found = trend_of_sites(self, &id, 1);
+        if (found == TREND_LEVELS)
+            self->owner[id] = BOUNDED;
+        if (found == TREND_GROWS)
+            id_list_add(&growing, id);
+        id_list_add(&members, id);
+    }
+    trend together =
+        members.count > 1 ? trend_of_sites(self, members.items, members.count) : TREND_NONE;
+    bool few_explain = growing.count <= MOST_NAMED_KEYS &&
+                       gain_of(self, growing.items, growing.count, size_of) >=
+                           0.8 * gain_of(self, members.items, members.count, size_of);
+    if (together == TREND_GROWS && !few_explain)
+        add_holder(self, members.items, members.count);
+    else if (growing.count > MOST_NAMED_KEYS)
+        add_holder(self, growing.items, growing.count);
+    else
+        for (size_t i = 0; i < growing.count; i++)
+            add_holder(self, &growing.items[i], 1);
+    free(members.items);
+    free(growing.items);
+}
+
+/* A block is charged for its spare room too, so growth in weight is scaled by that share. */
+static void add_site_to_holder(const search *self, uint32_t id, holder *owner) {
+    const site *where = &self->tree->sites[id];
+    bool is_content = self->is_content[id];
+    tally most = census_of(&self->compared->looks[largest_look(self, id, weight_of)].sites, id);
+    if (most.blocks)
+        owner->bytes += growth_of(self, id, weight_of, is_content) * (double)most.bytes /
+                        weight_of(where, most);
+    owner->bytes += growth_of(self, id, other_bytes_of, is_content);
+    if (!is_content || gain_of(self, &id, 1, pointers_of) <= 0)
+        return;
+    finding_add_class(owner->finding, "classes", &where->type);
+    finding_add_closure(owner->finding, &where->type, name_plain(CB_LABEL_INTERNAL));
+    if (self->is_content[where->parent])
+        finding_add_closure(owner->finding, &self->tree->sites[where->parent].type, &where->label);
+}
+
+/* Whether the holder's sites do not all pass through this one. */
+static bool key_varies(const search *self, uint32_t number, uint32_t id) {
+    const site *sites = self->tree->sites;
+    const holder *named = &self->holders[number - 1];
+    for (uint32_t at = sites[named->site].pattern; at; at = sites[at].next_in_pattern) {
+        uint32_t above = at;
+        while (sites[above].depth > sites[id].depth)
+            above = sites[above].parent;
+        if (self->owner[at] == number && sites[above].label.hash != sites[id].label.hash)
+            return true;
+    }
+    return false;
+}
+
+/* The steps from below `top` down to `id`. Recurses no deeper than sites go. */
+static void add_steps(const search *self, uint32_t number, uint32_t top, uint32_t id, char **path,
+                      char **expression) {
+    if (id == top)
+        return;
+    const site *where = &self->tree->sites[id];
+    add_steps(self, number, top, where->parent, path, expression);
+    bool drops_key = self->holders[number - 1].drops_keys && key_varies(self, number, id);
+    const heap_name *label = drops_key ? name_without_key(&where->label) : &where->label;
+    path_add_label(path, label);
+    if (name_is_object(&where->type))
+        path_add_type(path, &where->type);
+    if (expression)
+        path_add_label(expression, label);
+}
+
+/* The first site under a chain's start, on the way to `id`, that is one more link of it. */
+static uint32_t second_link(const site_tree *tree, uint32_t start, uint32_t id) {
+    uint32_t second = id;
+    for (uint32_t at = id; at != start; at = tree->sites[at].parent)
+        if (tree->sites[at].type.hash == tree->sites[start].type.hash)
+            second = at;
+    return second;
+}
+
+static void describe(const search *self, uint32_t number) {
+    const holder *found = &self->holders[number - 1];
+    const heap_name *type = &self->tree->sites[found->site].type;
+    char *path = NULL, *expression = NULL;
+    add_steps(self, number, 0, found->named, &path, &expression);
+    if (found->named != found->site) {
+        add_steps(self, number, found->named, second_link(self->tree, found->named, found->site),
+                  &path, NULL);
+    } else if (!self->is_content[found->site] && type->kind != CB_TYPE_STRING) {
+        bool has_properties =
+            type->kind == CB_TYPE_OBJECT && !(type->number & CB_CLASS_HAS_ELEMENTS);
+        path_add_label(&path, name_plain(has_properties ? CB_LABEL_DYNAMIC : CB_LABEL_ELEMENT));
+    }
+    json_object_set_new(found->finding, "path", results_text(path));
+    json_object_set_new(found->finding, "expression", results_text(expression));
+    finding_set(found->finding, "count_per_job", found->count);
+    finding_set(found->finding, "bytes_per_job", found->bytes);
+    free(path);
+    free(expression);
+}
+
+json_t *holders_find(const site_tree *tree, const window *compared) {
+    json_t *findings = json_array();
+    if (compared->count < TREND_FEWEST_LOOKS)
+        return findings;
+    search self = {.tree = tree,
+                   .compared = compared,
+                   .owner = allocate_array(tree->count, sizeof(uint32_t)),
+                   .is_content = allocate_array(tree->count, sizeof(bool))};
+    for (uint32_t id = 1; id < tree->count; id++)
+        if (tree->sites[id].pattern == id)
+            judge_pattern(&self, id);
+    for (uint32_t id = 1; id < tree->count; id++)
+        if (self.owner[id] != UNOWNED && self.owner[id] != BOUNDED)
+            add_site_to_holder(&self, id, &self.holders[self.owner[id] - 1]);
+    for (uint32_t number = 1; number <= self.holder_count; number++) {
+        describe(&self, number);
+        json_array_append_new(findings, self.holders[number - 1].finding);
+    }
+    findings_sort(findings);
+    free(self.owner);
+    free(self.is_content);
+    free(self.holders);
+    return findings;
+}

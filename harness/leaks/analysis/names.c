@@ -1,0 +1,175 @@
+/* See names.h. */
+#include "harness/leaks/analysis/names.h"
+
+#include "harness/leaks/analysis/tables.h"
+#include "harness/results/document.h"
+
+#include <string.h>
+
+enum { MOST_LISTED = 32 };
+
+heap_name name_create(cb_name_kind kind, uint32_t number, const char *text, size_t length) {
+    /* A frame is the same root at any depth. */
+    uint64_t seed = key_of_pair(kind, kind == CB_LABEL_ROOT ? 0 : number);
+    heap_name name = {kind, number, allocate_array(length + 1, 1),
+                      cb_snapshot_hash(seed, text, length)};
+    for (size_t i = 0; i < length; i++)
+        name.text[i] = (char)(text[i] ? text[i] : ' ');
+    text_flatten(name.text);
+    return name;
+}
+
+heap_name name_copy(const heap_name *name) {
+    heap_name copy = *name;
+    copy.text = name->text ? must(strdup(name->text)) : NULL;
+    return copy;
+}
+
+const heap_name *name_plain(cb_name_kind kind) {
+#define PLAIN(kind) [kind] = { kind, 0, NULL, (kind) + 1 }
+    static const heap_name names[CB_PLAIN_NAMES] = {
+        PLAIN(CB_TYPE_ARRAY),     PLAIN(CB_TYPE_STRING),     PLAIN(CB_TYPE_RESOURCE),
+        PLAIN(CB_TYPE_REFERENCE), PLAIN(CB_LABEL_INTERNAL),  PLAIN(CB_LABEL_ELEMENT),
+        PLAIN(CB_LABEL_DYNAMIC),  PLAIN(CB_LABEL_KEY_BYTES), PLAIN(CB_LABEL_THIS),
+        PLAIN(CB_LABEL_WEAK_KEY), PLAIN(CB_LABEL_WEAK_VALUE)};
+#undef PLAIN
+    return &names[kind];
+}
+
+const heap_name *name_without_key(const heap_name *label) {
+    bool has_key = label->kind == CB_LABEL_INDEX || label->kind == CB_LABEL_KEY;
+    return has_key ? name_plain(CB_LABEL_ELEMENT) : label;
+}
+
+const char *name_of_type(const heap_name *type) {
+    switch (type->kind) {
+    case CB_TYPE_OBJECT:
+        return type->text;
+    case CB_TYPE_CLOSURE:
+        return "Closure";
+    case CB_TYPE_ARRAY:
+        return "array";
+    case CB_TYPE_STRING:
+        return "string";
+    case CB_TYPE_RESOURCE:
+        return "resource";
+    default:
+        return "value";
+    }
+}
+
+static void add_quoted(char **path, const char *text) {
+    text_append(path, "['");
+    for (; *text; text++)
+        text_append(path, "%s%c", *text == '\'' || *text == '\\' ? "\\" : "", *text);
+    text_append(path, "']");
+}
+
+void path_add_label(char **path, const heap_name *label) {
+    size_t length = *path ? strlen(*path) : 0;
+    const char *space = length && (*path)[length - 1] == ')' ? " " : "";
+    switch (label->kind) {
+    case CB_LABEL_ROOT:
+        text_append(path, "%s", label->text);
+        break;
+    case CB_LABEL_PROPERTY:
+        text_append(path, "%s->%s", space, label->text);
+        break;
+    case CB_LABEL_DYNAMIC:
+        text_append(path, "%s->{...}", space);
+        break;
+    case CB_LABEL_VARIABLE:
+        text_append(path, " use $%s", label->text);
+        break;
+    case CB_LABEL_THIS:
+        text_append(path, " use $this");
+        break;
+    case CB_LABEL_INDEX:
+        text_append(path, "%s[%u]", space, label->number);
+        break;
+    case CB_LABEL_KEY:
+        text_append(path, "%s", space);
+        add_quoted(path, label->text);
+        break;
+    case CB_LABEL_ELEMENT:
+    case CB_LABEL_WEAK_VALUE:
+        text_append(path, "%s[]", space);
+        break;
+    default:
+        break;
+    }
+}
+
+void path_add_type(char **path, const heap_name *type) {
+    if (type->kind == CB_TYPE_CLOSURE && type->number) {
+        const char *slash = strrchr(type->text, '/');
+        text_append(path, " (Closure at %s:%u)", slash ? slash + 1 : type->text, type->number);
+    } else {
+        text_append(path, " (%s)", name_of_type(type));
+    }
+}
+
+/* Takes over `item`. */
+static void add_once(json_t *list, json_t *item) {
+    bool is_wanted = json_array_size(list) < MOST_LISTED;
+    for (size_t i = 0; is_wanted && i < json_array_size(list); i++)
+        is_wanted = !json_equal(json_array_get(list, i), item);
+    if (is_wanted)
+        json_array_append(list, item);
+    json_decref(item);
+}
+
+void finding_add_class(json_t *finding, const char *list, const heap_name *type) {
+    if (name_is_object(type))
+        add_once(json_object_get(finding, list), results_text(name_of_type(type)));
+}
+
+static json_t *closure_of(json_t *closures, const heap_name *type) {
+    json_t *file = results_text(type->text), *found = NULL;
+    for (size_t i = 0; !found && i < json_array_size(closures); i++) {
+        json_t *closure = json_array_get(closures, i);
+        if (entry_number(closure, "line") == type->number &&
+            json_equal(json_object_get(closure, "file"), file))
+            found = closure;
+    }
+    if (!found && json_array_size(closures) < MOST_LISTED) {
+        found = json_pack("{sO sI s[]}", "file", file, "line", (json_int_t)type->number, "holds");
+        json_array_append_new(closures, found);
+    }
+    json_decref(file);
+    return found;
+}
+
+void finding_add_closure(json_t *finding, const heap_name *type, const heap_name *label) {
+    if (type->kind != CB_TYPE_CLOSURE || !type->number)
+        return;
+    json_t *closure = closure_of(json_object_get(finding, "closures"), type);
+    if (!closure || (label->kind != CB_LABEL_THIS && label->kind != CB_LABEL_VARIABLE))
+        return;
+    char *variable = text_printf("$%s", label->kind == CB_LABEL_THIS ? "this" : label->text);
+    add_once(json_object_get(closure, "holds"), results_text(variable));
+    free(variable);
+}
+
+void finding_set(json_t *finding, const char *name, double figure) {
+    char digits[32];
+    snprintf(digits, sizeof digits, figure < 1e4 ? "%.5g" : "%.0f", figure > 0 ? figure : 0);
+    json_object_set_new(finding, name, results_number(strtod(digits, NULL)));
+}
+
+static int by_bytes(const void *first, const void *second) {
+    const json_t *a = *(const json_t *const *)first, *b = *(const json_t *const *)second;
+    double more = entry_number(b, "bytes_per_job") - entry_number(a, "bytes_per_job");
+    return more > 0 ? 1 : more < 0 ? -1 : strcmp(entry_text(a, "path"), entry_text(b, "path"));
+}
+
+void findings_sort(json_t *findings) {
+    size_t count = json_array_size(findings);
+    json_t **sorted = allocate_array(count + 1, sizeof(json_t *));
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = json_incref(json_array_get(findings, i));
+    qsort(sorted, count, sizeof(json_t *), by_bytes);
+    for (size_t i = 0; i < count; i++)
+        json_array_set_new(findings, i, sorted[i]);
+    free(sorted);
+}

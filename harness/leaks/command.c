@@ -1,0 +1,228 @@
+/* `cyclebench leaks`: its options, its engine, and the document that it prints. */
+#include "harness/leaks/command.h"
+
+#include "harness/leaks/print.h"
+#include "harness/leaks/session.h"
+#include "harness/results/document.h"
+#include "harness/run/progress.h"
+#include "harness/run/trial.h"
+
+#include <math.h>
+
+enum { FEWEST_DEFAULT_JOBS = 12, MOST_DOUBLING = 16, DOUBLING_SECONDS = 20, TIMEOUT_SECONDS = 600 };
+#define DOUBLING_BYTES (UINT64_C(1) << 30)
+#define NO_MAX_GROWTH UINT64_MAX
+
+typedef struct leaks_options {
+    cli_names workloads, parameters, ini;
+    cli_words program;
+    const char *php_path;
+    uint64_t max_growth;
+    results_output output;
+    cell cell;
+} leaks_options;
+
+static const char about[] =
+    "Run a workload once, and name the containers that grow and the cycles that become garbage.\n\n"
+    "  cyclebench leaks -w worker.php --php php\n"
+    "  cyclebench leaks -w worker.php --php php -n 5k --max-growth 100\n"
+    "  cyclebench leaks --php php -- bin/console app:import";
+
+static void parse_options(leaks_options *to, int argc, char **argv) {
+    const cli_option options[] = {
+        {"workload", 'w', "X|FILE.php", "the workload, or a script with a function job($n)",
+         cli_name_list, .target = &to->workloads},
+        {"strategy", 's', "STRATEGY", "the model (default the newest PHP)", cli_strategy,
+         .target = &to->cell.strategy},
+        {"php", 0, "PATH", "run on this real PHP, 8.2 or later, and not on a model", cli_text,
+         .target = &to->php_path},
+        CLI_INI_OPTION(&to->ini),
+        {"jobs", 'n', "N", "jobs (default the workload's own, doubled while something grows)",
+         cli_count, &to->cell.jobs, .least = 1},
+        {"param", 'p', "NAME=VALUE", "a size or shape of the workload", cli_text_list,
+         .target = &to->parameters},
+        {"max-growth", 0, "SIZE", "exit with status 1 if memory grows by more for each job",
+         cli_size, .target = &to->max_growth},
+        {"memory-limit", 0, "SIZE", "PHP's memory_limit (default 2G; -1 is none)", cli_limit,
+         &to->cell.memory_limit, .least = 1},
+        {"timeout", 0, "T", "stop then, and report what was seen (default 10m)", cli_seconds,
+         .target = &to->cell.timeout},
+        RESULTS_OUTPUT_OPTIONS(&to->output),
+        {0}};
+    to->program = cli_take_program(&argc, argv);
+    cli_parse(&(cli_command){"-w X|FILE.php [OPTION...], or --php PATH [OPTION...] -- FILE ARGS...",
+                             about, options, 0},
+              argc, argv);
+}
+
+static subjects choose_subject(leaks_options *options) {
+    if (options->workloads.count + (options->program.count > 0) != 1)
+        cli_fail("leaks takes one workload: give -w with a name from `cyclebench list` or "
+                 "FILE.php, or a whole program as -- FILE ARGS...");
+    if (options->program.count && (options->cell.jobs || options->parameters.count))
+        cli_fail("a whole program has no jobs or parameters; leave out -n and -p");
+    subjects chosen = options->program.count
+                          ? subjects_choose_program(options->program)
+                          : subjects_choose(&options->workloads, &options->parameters);
+    if (chosen.count != 1)
+        cli_fail("leaks takes one workload, and '%s' names several", options->workloads.items[0]);
+    const char *path = chosen.items->path;
+    results_check_output(&options->output, &(cli_names){path != NULL, {path}});
+    return chosen;
+}
+
+/* Holders and cycles are the program's, whatever collects. So a strategy stands for its values,
+ * under the collector that its PHP has. With none chosen, that is the newest PHP's. */
+static const cb_strategy *stock_model(const cb_strategy *chosen) {
+    const cb_strategy *best = NULL;
+    for (size_t i = 0; i < cb_strategy_count(); i++) {
+        const cb_strategy *next = cb_strategy_at(i);
+        if (!next->traits.has_own_schedule && !next->traits.is_uncounted &&
+            (!chosen || next->php_version == chosen->php_version) &&
+            (!best || next->php_version > best->php_version))
+            best = next;
+    }
+    return best;
+}
+
+static void open_model(leaks_options *options, subject *chosen) {
+    const cb_strategy *asked = options->cell.strategy;
+    if (subject_needs_php(chosen) || options->ini.count)
+        cli_fail("%s needs a real PHP; add --php php", options->ini.count ? "-d" : chosen->name);
+    char *refusal = subject_open(chosen);
+    if (refusal) {
+        text_append(&refusal, "\nFor `leaks`, add --php php: it runs any script.");
+        subject_refuse(refusal);
+    }
+    options->cell.strategy = stock_model(asked);
+    if (asked && asked != options->cell.strategy)
+        cli_say("holders and cycles do not depend on the collector; %s stands in for %s",
+                options->cell.strategy->name, asked->name);
+}
+
+static analysis_plan plan_of(const cell *settings) {
+    if (settings->jobs)
+        return (analysis_plan){.jobs = settings->jobs};
+    uint64_t jobs = settings->subject->default_jobs, room = settings->memory_limit / 2;
+    jobs = jobs > FEWEST_DEFAULT_JOBS ? jobs : FEWEST_DEFAULT_JOBS;
+    return (analysis_plan){jobs, MOST_DOUBLING * jobs,
+                           fmin(DOUBLING_SECONDS, settings->timeout / 2),
+                           room && room < DOUBLING_BYTES ? room : DOUBLING_BYTES};
+}
+
+static void add_note(json_t *document, char *text) {
+    text_flatten(text);
+    json_array_append_new(json_object_get(document, "notes"), results_text(text));
+    free(text);
+}
+
+/* Jobs beyond those asked for are this command's own idea, so their failure is not the user's. */
+static void explain_ending(const analysis *study, measurement *found, json_t *document) {
+    bool is_extra = !study->is_whole_program && study->goal > study->plan.jobs;
+    if (found->outcome != OUTCOME_NONE && (found->outcome != OUTCOME_OK || found->exited))
+        add_note(document, text_printf("The run ended early: %s", found->message));
+    if (found->outcome != OUTCOME_NONE && is_extra)
+        found->outcome = OUTCOME_OK;
+    if (found->outcome == OUTCOME_OK && !analysis_is_conclusive(study) &&
+        !study->is_whole_program && !found->exited)
+        add_note(document, text_printf("Give at least -n %d.", FEWEST_DEFAULT_JOBS));
+}
+
+static json_t *entry_of(const cell *settings, measurement *found) {
+    static const char *const names[] = {"strategy",     "host",       "version",   "php_binary",
+                                        "workload",     "parameters", "arguments", "ini",
+                                        "memory_limit", "status",     "message",   "jobs_done"};
+    json_t *whole = trial_entry(&(trial){.cell = *settings, .found = found}),
+           *entry = json_object();
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        json_object_set(entry, names[i], json_object_get(whole, names[i]));
+    json_decref(whole);
+    return entry;
+}
+
+static bool is_within_bound(const json_t *document, uint64_t max_growth) {
+    double bytes = entry_number(document, "growth_bytes_per_job");
+    if (max_growth == NO_MAX_GROWTH || bytes <= (double)max_growth)
+        return true;
+    fflush(stdout);
+    if (isnan(bytes))
+        cli_say("--max-growth: the run is too short to tell");
+    else
+        cli_say("--max-growth: %s is more than %s", format_bytes(bytes).text,
+                format_bytes((double)max_growth).text);
+    return false;
+}
+
+static int publish(const leaks_options *options, const analysis *study, measurement *found,
+                   json_t *document) {
+    json_object_set_new(document, "summary", json_null());
+    analysis_conclude(study, document);
+    explain_ending(study, found, document);
+    if (found->outcome == OUTCOME_NONE)
+        measurement_end(found, OUTCOME_ERROR, "interrupted");
+    json_array_append_new(json_object_get(document, "results"), entry_of(&options->cell, found));
+    char *summary = leaks_summary(document);
+    json_object_set_new(document, "summary", results_text(summary));
+    free(summary);
+    results_output output = options->output;
+    bool is_csv = output.format == FORMAT_CSV;
+    output.format = is_csv ? FORMAT_TABLE : output.format;
+    int status = results_publish(document, &output, is_csv ? leaks_print_csv : leaks_print);
+    if (status != STATUS_DONE)
+        return status;
+    return is_within_bound(document, options->max_growth) && found->outcome == OUTCOME_OK
+               ? STATUS_DONE
+               : STATUS_FAILED;
+}
+
+static int watch(const leaks_options *options, int argc, char **argv) {
+    const char *name = options->cell.subject->name;
+    analysis_plan plan = plan_of(&options->cell);
+    analysis study = analysis_create(&plan);
+    measurement *found = measurement_create();
+    cell settings = options->cell;
+    settings.jobs = 1; /* one request, whose jobs the analysis counts */
+    process_catch_interrupts();
+    progress_set(0, "looking at the heap of %s", name);
+    leaks_watch(&settings, &study, found);
+    progress_clear();
+    int status = process_interrupted() ? STATUS_INTERRUPTED : STATUS_FAILED;
+    if ((found->outcome == OUTCOME_OK && !found->exited) || analysis_is_conclusive(&study)) {
+        json_t *document = results_create(argc, argv);
+        status = publish(options, &study, found, document);
+        json_decref(document);
+    } else {
+        cli_say("%s ended too soon to find leaks: %s", name,
+                found->outcome == OUTCOME_NONE ? "interrupted" : found->message);
+    }
+    measurement_free(found);
+    analysis_free(&study);
+    return status;
+}
+
+int leaks_main(int argc, char **argv) {
+    leaks_options options = {.max_growth = NO_MAX_GROWTH,
+                             .cell = {.root_buffer = CB_DEFAULT_ROOT_BUFFER,
+                                      .memory_limit = DEFAULT_MEMORY_LIMIT,
+                                      .timeout = TIMEOUT_SECONDS,
+                                      .recorders_off = true}};
+    parse_options(&options, argc, argv);
+    subjects chosen = choose_subject(&options);
+    real_php php;
+    if (options.php_path && options.cell.strategy)
+        cli_fail("leaks runs on one engine; give -s for a model, or --php, but not both");
+    if (options.php_path) {
+        php = real_php_open(&(real_php_request){.path = options.php_path,
+                                                .ini = &options.ini,
+                                                .timeout = options.cell.timeout,
+                                                .needs_extension = true});
+        subject_open_real(chosen.items, &php);
+        options.cell.php = &php;
+    } else {
+        open_model(&options, chosen.items);
+    }
+    options.cell.subject = chosen.items;
+    int status = watch(&options, argc, argv);
+    subjects_free(&chosen);
+    return status;
+}

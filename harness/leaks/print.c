@@ -1,0 +1,177 @@
+/* See print.h. The table has the few largest of each list. */
+#include "harness/leaks/print.h"
+
+#include "harness/results/document.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { SHOWN_FINDINGS = 5, SHOWN_CLASSES = 6, SHOWN_CLOSURES = 3 };
+
+static bool is_whole_program(const json_t *document) {
+    return json_is_true(json_object_get(document, "whole_program"));
+}
+
+static const char *unit_of(const json_t *document) {
+    return is_whole_program(document) ? "" : " a job";
+}
+
+static size_t size_of(const json_t *holder, const char *list) {
+    return json_array_size(json_object_get(holder, list));
+}
+
+static const char *plural(size_t count) { return count == 1 ? "" : "s"; }
+
+static void add_growth(char **text, const json_t *document) {
+    double growth = entry_number(document, "growth_bytes_per_job");
+    size_t holders = size_of(document, "holders");
+    const json_t *largest = json_array_get(json_object_get(document, "holders"), 0);
+    if (isnan(growth))
+        text_append(text, "too short a run to tell what grows");
+    else if (growth == 0)
+        text_append(text, "no leak");
+    else
+        text_append(text, "memory grows by %s%s", format_bytes(growth).text, unit_of(document));
+    if (holders)
+        text_append(text, ", held by %s", entry_text(largest, "expression"));
+    else if (growth > 0)
+        text_append(text, ", but nothing reachable does");
+    if (holders > 1)
+        text_append(text, " and %zu other%s", holders - 1, plural(holders - 1));
+}
+
+char *leaks_summary(const json_t *document) {
+    const json_t *entry = json_array_get(json_object_get(document, "results"), 0);
+    size_t kinds = size_of(document, "cycles");
+    double jobs = entry_number(entry, "jobs_done");
+    char *engine = entry_engine(entry);
+    char *text = text_printf("%s on %s", entry_text(entry, "workload"), engine);
+    if (!is_whole_program(document))
+        text_append(&text, ", %s job%s", format_count(jobs).text, plural((size_t)jobs));
+    text_append(&text, ": ");
+    add_growth(&text, document);
+    if (kinds)
+        text_append(&text, "; %zu kind%s of cycle become%s garbage.", kinds, plural(kinds),
+                    kinds == 1 ? "s" : "");
+    else
+        text_append(&text, "; no cycle becomes garbage.");
+    text_flatten(text);
+    free(engine);
+    return text;
+}
+
+/* A new string; NULL for an empty list. */
+static char *joined(const json_t *list, size_t most) {
+    char *text = NULL;
+    for (size_t i = 0; i < json_array_size(list) && i < most; i++)
+        text_join(&text, ", ", json_string_value(json_array_get(list, i)));
+    if (json_array_size(list) > most)
+        text_append(&text, " and %zu more", json_array_size(list) - most);
+    return text;
+}
+
+static void print_field(const char *name, const char *text, const char *more, FILE *out) {
+    if (text)
+        fprintf(out, "     %-12s %s%s\n", name, text, more);
+}
+
+static void print_list(const char *name, const json_t *list, const char *more, FILE *out) {
+    char *text = joined(list, SHOWN_CLASSES);
+    print_field(name, text, more, out);
+    free(text);
+}
+
+static void print_contents(const json_t *finding, FILE *out) {
+    print_list("classes", json_object_get(finding, "classes"), "", out);
+    for (size_t i = 0; i < size_of(finding, "closures") && i < SHOWN_CLOSURES; i++) {
+        const json_t *closure = json_array_get(json_object_get(finding, "closures"), i);
+        char *holds = joined(json_object_get(closure, "holds"), SHOWN_CLASSES);
+        char *text =
+            text_printf("%s:%.0f%s%s", entry_text(closure, "file"), entry_number(closure, "line"),
+                        holds ? " holds " : "", holds ? holds : "");
+        print_field("closure", text, "", out);
+        free(text);
+        free(holds);
+    }
+}
+
+static void print_amount(const json_t *finding, const char *name, const char *thing,
+                         const char *unit, FILE *out) {
+    double count = entry_number(finding, "count_per_job");
+    char few[32];
+    snprintf(few, sizeof few, "%.3g", count);
+    char *text = text_printf(
+        "%s%s, in %s %s%s", format_bytes(entry_number(finding, "bytes_per_job")).text, unit,
+        count < 100 ? few : format_count(count).text, thing, strcmp(few, "1") == 0 ? "" : "s");
+    print_field(name, text, "", out);
+    free(text);
+}
+
+static void print_holder(const json_t *holder, const char *unit, FILE *out) {
+    const char *kind = entry_text(holder, "kind");
+    const char *thing = strcmp(kind, "string") == 0   ? "character"
+                        : strcmp(kind, "chain") == 0  ? "link"
+                        : strcmp(kind, "values") == 0 ? "value"
+                                                      : "element";
+    fprintf(out, "%s\n", entry_text(holder, "expression"));
+    print_amount(holder, "retains", thing, unit, out);
+    print_field("path", entry_text(holder, "path"), "", out);
+    print_contents(holder, out);
+}
+
+static void print_cycle(const json_t *cycle, const char *unit, FILE *out) {
+    const char *cut = entry_text(cycle, "break");
+    fprintf(out, "%s\n", entry_text(cycle, "path"));
+    print_amount(cycle, "garbage", "cycle", unit, out);
+    print_field("break", *cut ? cut : "no one property breaks it",
+                *cut == '-' ? ", in each class that has it" : "", out);
+    print_contents(cycle, out);
+    print_list("destructors", json_object_get(cycle, "destructors"),
+               ": late, at the next collection", out);
+}
+
+static void print_findings(const json_t *document, const char *list, const char *heading,
+                           void (*print)(const json_t *, const char *, FILE *), FILE *out) {
+    size_t count = size_of(document, list);
+    if (count)
+        fprintf(out, "\n%s\n", heading);
+    for (size_t i = 0; i < count && i < SHOWN_FINDINGS; i++) {
+        fprintf(out, "  %zu. ", i + 1);
+        print(json_array_get(json_object_get(document, list), i), unit_of(document), out);
+    }
+    if (count > SHOWN_FINDINGS)
+        fprintf(out, "  and %zu more, which --format json lists\n", count - SHOWN_FINDINGS);
+}
+
+void leaks_print(const json_t *document, FILE *out) {
+    fprintf(out, "%s\n", entry_text(document, "summary"));
+    print_findings(document, "holders", "Holders: reachable, so no collector can free them",
+                   print_holder, out);
+    print_findings(document, "cycles", "Cycles: garbage that waits for the collector", print_cycle,
+                   out);
+    for (size_t i = 0; i < size_of(document, "notes"); i++)
+        fprintf(out, "%s%s\n", i ? "" : "\n",
+                json_string_value(json_array_get(json_object_get(document, "notes"), i)));
+}
+
+static void add_rows(json_t *rows, const json_t *document, const char *list) {
+    for (size_t i = 0; i < size_of(document, list); i++) {
+        const json_t *finding = json_array_get(json_object_get(document, list), i);
+        char *classes = joined(json_object_get(finding, "classes"), SIZE_MAX);
+        json_array_append_new(rows,
+                              json_pack("{ss sO ss? sO sO sO?}", "list", list, "path",
+                                        json_object_get(finding, "path"), "classes", classes,
+                                        "count_per_job", json_object_get(finding, "count_per_job"),
+                                        "bytes_per_job", json_object_get(finding, "bytes_per_job"),
+                                        "break", json_object_get(finding, "break")));
+        free(classes);
+    }
+}
+
+void leaks_print_csv(const json_t *document, FILE *out) {
+    json_t *rows = json_array();
+    add_rows(rows, document, "holders");
+    add_rows(rows, document, "cycles");
+    results_print_csv(rows, out);
+    json_decref(rows);
+}

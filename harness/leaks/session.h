@@ -1,0 +1,10 @@
+/* Runs a cell once, on its model or its real PHP, and gives each snapshot to the analysis. */
+#ifndef CYCLEBENCH_HARNESS_LEAKS_SESSION_H
+#define CYCLEBENCH_HARNESS_LEAKS_SESSION_H
+
+#include "harness/leaks/analysis/analysis.h"
+#include "harness/run/engines.h"
+
+void leaks_watch(const cell *settings, analysis *study, measurement *found);
+
+#endif

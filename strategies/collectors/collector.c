@@ -2,6 +2,7 @@
 #include "collectors/collector.h"
 
 #include <strings.h>
+#include <time.h>
 
 void cb_tell(cb_gc *gc, cb_event event) {
     if (gc->listener.event) {
@@ -67,16 +68,30 @@ void cb_gc_open(cb_gc *gc, const cb_collector *collector, const cb_config *confi
 }
 
 void cb_gc_reset(cb_gc *gc) {
-    gc->roots = gc->old_roots = 0;
+    gc->roots = gc->old_roots = gc->most_roots = 0;
+    gc->pause_nanoseconds = gc->free_nanoseconds = 0;
     gc->depth = 0;
     cb_gc_protect(gc, false);
     gc->collector->reset(gc);
+}
+
+uint64_t cb_gc_clock(const cb_gc *gc) {
+    struct timespec now = {0};
+    if (gc->is_timed) {
+        clock_gettime(CLOCK_MONOTONIC, &now);
+    }
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 static void set_paused(cb_gc *gc, bool is_paused) {
     void (*hear)(void *) = is_paused ? gc->listener.pause_began : gc->listener.pause_ended;
     bool changes = gc->is_paused != is_paused;
     gc->is_paused = is_paused;
+    if (changes) {
+        uint64_t now = cb_gc_clock(gc);
+        gc->pause_nanoseconds += is_paused ? 0 : now - gc->paused_at;
+        gc->paused_at = now;
+    }
     if (changes && hear) {
         hear(gc->listener.context);
     }
@@ -107,6 +122,8 @@ static uint64_t make_runs(cb_gc *gc, cb_cause cause, const cb_block *trigger) {
                                .node = cb_node_of(trigger),
                                .amount = gc->roots,
                                .reason = reason_for(&run)});
+        size_t places = gc->roots > gc->threshold ? gc->roots : gc->threshold;
+        gc->most_roots = places > gc->most_roots ? places : gc->most_roots;
         gc->runs++;
         gc->collector->run(gc, &run);
         gc->collected += run.found;

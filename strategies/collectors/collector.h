@@ -77,6 +77,13 @@ struct cb_gc {
     bool is_protected;
     bool is_paused;
     cb_listener listener;
+
+    /* For gc_status(); see cb_status. */
+    size_t most_roots;
+    bool is_timed;
+    uint64_t paused_at;
+    uint64_t pause_nanoseconds;
+    uint64_t free_nanoseconds;
 };
 
 /* The collector's state, as a pointer to its own type. One that is too large does not compile. */
@@ -90,6 +97,8 @@ void cb_gc_open(cb_gc *gc, const cb_collector *collector, const cb_config *confi
 void cb_gc_reset(cb_gc *gc);
 /* Returns what the runs found. It does nothing inside a run, unless the collector `nests`. */
 uint64_t cb_collect(cb_gc *gc, cb_cause cause);
+/* The monotonic clock in nanoseconds, or 0 unless `is_timed`. */
+uint64_t cb_gc_clock(const cb_gc *gc);
 /* Ends the pause, if an error is about to jump out of one. */
 void cb_gc_abandon(cb_gc *gc);
 void cb_gc_describe(const cb_gc *gc, const cb_block *block, cb_node_info *info);

@@ -92,6 +92,7 @@ cb_heap *cb_heap_create(const cb_strategy *strategy, const cb_program *program,
     core->config = *config;
     core->tracing = config->listener.event != NULL;
     cb_gc_open(&core->gc, parts->collector, config);
+    core->gc.is_timed = program->times_runs;
     cb_memory_init(core);
     if (cb_guard(&core->heap, prepare, NULL) != CB_OK) {
         cb_heap_destroy(&core->heap);
@@ -184,11 +185,14 @@ void cb_get_status(const cb_heap *heap, cb_status *status) {
                           .threshold = gc->threshold,
                           .roots = gc->roots,
                           .gc_enabled = gc->is_enabled && !gc->collector->is_inert,
-                          .bytes = core->memory.bytes,
-                          .peak_bytes = core->memory.peak,
+                          .gc_running = gc->depth > 0,
+                          .gc_protected = gc->is_protected,
+                          .most_roots = gc->most_roots,
+                          .pause_nanoseconds = gc->pause_nanoseconds,
+                          .free_nanoseconds = gc->free_nanoseconds,
                           .table_bytes = core->handles.size - core->handles.first_size,
-                          .copies = core->copies,
-                          .collector_bytes = core->memory.collector_peak};
+                          .copies = core->copies};
+    cb_memory_status(core, status);
 }
 
 void cb_each_buffered(cb_heap *heap, cb_node_visitor *visit, void *context) {

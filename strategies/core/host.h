@@ -28,6 +28,7 @@ CB_INLINE void host_destruct(cb_gc *gc, cb_block *object) {
 /* As in PHP, emptying one block can free others by counting, which decides the order of handles. */
 CB_INLINE void host_free_garbage(cb_gc *gc, cb_span garbage) {
     cb_core *core = cb_core_around(gc);
+    uint64_t began = cb_gc_clock(gc);
     for (size_t i = garbage.from; i < garbage.to; i++) {
         cb_block *block = garbage.list->items[i];
         if (cb_is_garbage(block) && !(block->info & CB_EMPTIED)) {
@@ -41,6 +42,7 @@ CB_INLINE void host_free_garbage(cb_gc *gc, cb_span garbage) {
             *entry = NULL;
         }
     }
+    gc->free_nanoseconds += cb_gc_clock(gc) - began;
 }
 
 CB_INLINE uint64_t host_bytes(const cb_gc *gc) { return cb_core_around(gc)->memory.bytes; }

@@ -18,6 +18,7 @@ cb_value OPERATION(new_resource)(cb_heap *heap, cb_value temp);
 cb_value OPERATION(clone)(cb_heap *heap, cb_value temp, cb_value object);
 void OPERATION(extend_string)(cb_heap *heap, const cb_place *place, const char *bytes,
                               size_t length);
+void OPERATION(set_byte)(cb_heap *heap, const cb_place *place, size_t offset, char byte);
 cb_value OPERATION(pop)(cb_heap *heap, cb_value temp, const cb_place *place, bool shift);
 void OPERATION(begin_loop)(cb_heap *heap, cb_value temp, const cb_place *subject,
                            bool by_reference);
@@ -46,6 +47,6 @@ void OPERATION(each_root)(cb_heap *heap, cb_node_visitor *visit, void *context);
         .enable_gc = cb_enable_gc, .status = cb_get_status, .begin_request = p##begin_request,     \
         .end_request = p##end_request, .peek = p##peek, .child = p##child,                         \
         .describe = p##describe, .each_edge = p##each_edge, .each_root = p##each_root,             \
-        .each_buffered = cb_each_buffered                                                          \
+        .each_buffered = cb_each_buffered, .set_byte = p##set_byte                                 \
     }
 #endif

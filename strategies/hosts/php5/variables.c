@@ -167,6 +167,14 @@ void p5_op_extend_string(cb_heap *heap, const cb_place *place, const char *bytes
     p5_settle(core);
 }
 
+void p5_op_set_byte(cb_heap *heap, const cb_place *place, size_t offset, char byte) {
+    cb_core *core = cb_core_of(heap);
+    p5_cell *cell = writable_of_type(core, place, CB_STRING, "string");
+    cell->bytes[offset] = byte;
+    cell->hash = 0;
+    p5_settle(core);
+}
+
 cb_value p5_op_pop(cb_heap *heap, cb_value temp, const cb_place *place, bool shift) {
     cb_core *core = cb_core_of(heap);
     p5_table *table = writable_of_type(core, place, CB_ARRAY, "array")->table;

@@ -71,15 +71,29 @@ static p7_string *lengthen(cb_core *core, cb_slot *slot, size_t length) {
     return string;
 }
 
-void p7_op_extend_string(cb_heap *heap, const cb_place *place, const char *bytes, size_t length) {
-    cb_core *core = cb_core_of(heap);
+/* The string at `place`, with no other holder and with room for `more` bytes. */
+static p7_string *writable_string(cb_core *core, const cb_place *place, size_t more) {
     cb_slot *slot = p7_inner(p7_write(core, place));
     if (p7_type_of(slot) != CB_STRING) {
         cb_refuse_type(core, "string", p7_type_of(slot));
     }
-    p7_string *string = lengthen(core, slot, slot->string->length + length);
+    return lengthen(core, slot, slot->string->length + more);
+}
+
+void p7_op_extend_string(cb_heap *heap, const cb_place *place, const char *bytes, size_t length) {
+    cb_core *core = cb_core_of(heap);
+    p7_string *string = writable_string(core, place, length);
     cb_fill_string(string->bytes + string->length, length, bytes, length);
     string->length += length;
+    string->hash = 0;
+    cb_safe_point(core);
+}
+
+void p7_op_set_byte(cb_heap *heap, const cb_place *place, size_t offset, char byte) {
+    cb_core *core = cb_core_of(heap);
+    p7_string *string = writable_string(core, place, 0);
+    string->bytes[offset] = byte;
+    string->bytes[string->length] = '\0';
     string->hash = 0;
     cb_safe_point(core);
 }

@@ -73,6 +73,11 @@ typedef struct cb_status {
     uint64_t real_bytes;      /* memory_get_usage(true); 0 in a model that has no chunks */
     uint64_t peak_real_bytes; /* over all requests */
     uint64_t copies; /* arrays and strings copied on write, over all requests; 0 for PHP 5 */
+    bool gc_running;
+    bool gc_protected;
+    uint64_t most_roots;        /* in this request, the most roots or highest threshold at a run */
+    uint64_t pause_nanoseconds; /* of this request's finished pauses */
+    uint64_t free_nanoseconds;  /* the part in which a cycle collector freed garbage */
 } cb_status;
 
 typedef struct cb_call {
@@ -157,6 +162,9 @@ typedef struct cb_operations {
     /* Globals, frames, temporaries, literals, and any hold that the collector has. */
     void (*each_root)(cb_heap *heap, cb_node_visitor *visit, void *context);
     void (*each_buffered)(cb_heap *heap, cb_node_visitor *visit, void *context);
+
+    /* $place[offset] = byte. The place must hold a string that is longer than `offset`. */
+    void (*set_byte)(cb_heap *heap, const cb_place *place, size_t offset, char byte);
 } cb_operations;
 
 typedef struct cb_strategy cb_strategy;

@@ -84,6 +84,7 @@ typedef struct cb_program {
     uint32_t stack_slots;     /* locals, temporaries and 4 per frame; 0 is the default */
     cb_warning_handler *warn; /* or NULL */
     void *context;            /* for destructors and `warn` */
+    bool times_runs;          /* it reads the times in cb_status, which are otherwise 0 */
 } cb_program;
 
 #endif

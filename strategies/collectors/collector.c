@@ -154,12 +154,12 @@ static uint64_t collect(cb_gc *gc, cb_cause cause, const cb_block *trigger) {
 }
 
 uint64_t cb_collect(cb_gc *gc, cb_cause cause) {
-    bool is_allowed = may_start(gc) && (cause == CB_REQUESTED || gc->is_enabled);
+    bool is_allowed = may_start(gc) && (cause == CB_REQUESTED || cb_host_is_enabled(gc));
     return is_allowed ? collect(gc, cause, NULL) : 0;
 }
 
 bool cb_collect_first(cb_gc *gc, cb_block *block) {
-    if (!gc->is_enabled || !may_start(gc)) {
+    if (!cb_host_is_enabled(gc) || !may_start(gc)) {
         return true;
     }
     block->count++;

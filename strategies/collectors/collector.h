@@ -69,7 +69,7 @@ struct cb_gc {
     uint32_t root_buffer;
     uint32_t slice;                  /* 0 leaves it to the collector */
     double options[CB_MOST_OPTIONS]; /* in the order of the collector's */
-    bool is_enabled;                 /* the host sets it: may it run unasked? */
+    bool is_enabled;                 /* a model's answer to cb_host_is_enabled() */
     unsigned depth;                  /* of calls to cb_collect() */
 
     uint64_t runs;
@@ -130,6 +130,8 @@ CB_INLINE void cb_tell_of(cb_gc *gc, cb_event_kind kind, const cb_block *block) 
  */
 void *cb_host_resize(cb_gc *gc, void *memory, size_t size);
 void cb_host_free(cb_gc *gc, void *memory);
+/* Whether the collector may run unasked, as gc_enabled(). */
+bool cb_host_is_enabled(const cb_gc *gc);
 /* Frees an array or object whose count is 0, as counting would: its destructor comes first. */
 void cb_host_destroy(cb_gc *gc, cb_block *block);
 

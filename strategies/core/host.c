@@ -7,6 +7,8 @@ void *cb_host_resize(cb_gc *gc, void *memory, size_t size) {
 
 void cb_host_free(cb_gc *gc, void *memory) { cb_collector_free(cb_core_around(gc), memory); }
 
+bool cb_host_is_enabled(const cb_gc *gc) { return gc->is_enabled; }
+
 void cb_host_destroy(cb_gc *gc, cb_block *block) {
     cb_core *core = cb_core_around(gc);
     core->model->destroy(core, block);

@@ -142,12 +142,20 @@ struct sc_class {
     const sc_function *destructor;
 };
 
-/* The first literals of every script. */
+/* The first literals of every script: the keys of gc_status(), in order, and one more name. */
 enum {
+    SC_LITERAL_RUNNING,
+    SC_LITERAL_PROTECTED,
+    SC_LITERAL_FULL,
     SC_LITERAL_RUNS,
     SC_LITERAL_COLLECTED,
     SC_LITERAL_THRESHOLD,
+    SC_LITERAL_BUFFER_SIZE,
     SC_LITERAL_ROOTS,
+    SC_LITERAL_APPLICATION_TIME,
+    SC_LITERAL_COLLECTOR_TIME,
+    SC_LITERAL_DESTRUCTOR_TIME,
+    SC_LITERAL_FREE_TIME,
     SC_LITERAL_SCALAR
 };
 

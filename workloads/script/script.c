@@ -34,6 +34,9 @@ static void reset(script *self, cb_heap *heap) {
     machine->silence = 0;
     machine->destructor_depth = 0;
     machine->exit_status = 0;
+    machine->started_at = sc_nanoseconds();
+    machine->collector_destructor_nanoseconds = 0;
+    machine->is_timing_destructor = false;
     self->workload.exited = false;
     sc_seed(&machine->twister, 0);
     cb_reset_peaks(heap);

@@ -128,8 +128,6 @@ cb_value sc_compile_assignment(sc_compiler *compiler, sc_node *node, uint32_t re
     cb_value value = sc_compile_value(compiler, node->second, result);
     if (is_used || !may_be_byte(node->first))
         return store(compiler, node, place, value, result, is_used);
-    sc_emit(compiler, node,
-            (sc_instruction){SC_OP_ASSIGN_OFFSET, .result = sc_new_temp(compiler), .place = place,
-                             .a = value});
+    sc_emit(compiler, node, (sc_instruction){SC_OP_ASSIGN_OFFSET, .place = place, .a = value});
     return cb_null();
 }

@@ -136,6 +136,7 @@ cb_value sc_compile_builtin(sc_compiler *compiler, const sc_builtin *builtin, sc
                 ? sc_compile_reference(compiler, argument, sc_new_temp(compiler))
                 : compile_by_value(compiler, argument, builtin->changes_first || i + 1 < reach);
     compiler->needs_scratch = true;
+    compiler->unit->program.times_runs |= strcmp(builtin->name, "gc_status") == 0;
     sc_emit(compiler, node, (sc_instruction){SC_OP_BUILTIN, .result = result, .call = call});
     return cb_temp(result);
 }

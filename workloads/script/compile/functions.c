@@ -245,11 +245,21 @@ void sc_compile(sc_source *source, sc_node *script, bool marks_statements, sc_un
                             .unit = unit,
                             .marks_statements = marks_statements,
                             .method_names.ignores_case = true};
-    static const char *const first_literals[] = {[SC_LITERAL_RUNS] = "runs",
-                                                 [SC_LITERAL_COLLECTED] = "collected",
-                                                 [SC_LITERAL_THRESHOLD] = "threshold",
-                                                 [SC_LITERAL_ROOTS] = "roots",
-                                                 [SC_LITERAL_SCALAR] = "scalar"};
+    static const char *const first_literals[] = {
+        [SC_LITERAL_RUNNING] = "running",
+        [SC_LITERAL_PROTECTED] = "protected",
+        [SC_LITERAL_FULL] = "full",
+        [SC_LITERAL_RUNS] = "runs",
+        [SC_LITERAL_COLLECTED] = "collected",
+        [SC_LITERAL_THRESHOLD] = "threshold",
+        [SC_LITERAL_BUFFER_SIZE] = "buffer_size",
+        [SC_LITERAL_ROOTS] = "roots",
+        [SC_LITERAL_APPLICATION_TIME] = "application_time",
+        [SC_LITERAL_COLLECTOR_TIME] = "collector_time",
+        [SC_LITERAL_DESTRUCTOR_TIME] = "destructor_time",
+        [SC_LITERAL_FREE_TIME] = "free_time",
+        [SC_LITERAL_SCALAR] = "scalar",
+    };
     for (size_t i = 0; i < SC_COUNT_OF(first_literals); i++)
         sc_string_literal(&compiler, (sc_text){first_literals[i], strlen(first_literals[i])});
     add_function(&compiler, script);

@@ -88,6 +88,20 @@ static void check_destructor_depth(sc_machine *machine) {
                 machine->destructor_depth);
 }
 
+/* For gc_status(): the outermost destructor within a run. Out of line, to keep frames small. */
+static __attribute__((noinline)) bool counts_as_destructor_time(const sc_machine *machine) {
+    return machine->unit->program.times_runs && !machine->is_timing_destructor &&
+           sc_status(machine).gc_running;
+}
+
+static void execute_timed(sc_machine *machine) {
+    int64_t began = sc_nanoseconds();
+    machine->is_timing_destructor = true;
+    sc_execute(machine);
+    machine->is_timing_destructor = false;
+    machine->collector_destructor_nanoseconds += sc_nanoseconds() - began;
+}
+
 void sc_run_destructor(void *context, cb_heap *heap, uint32_t class_id) {
     sc_machine *machine = context;
     const sc_instruction *interrupted = machine->at;
@@ -98,7 +112,10 @@ void sc_run_destructor(void *context, cb_heap *heap, uint32_t class_id) {
     push_frame(machine, destructor, 0, NULL);
     machine->frame->is_destructor = true;
     machine->destructor_depth++;
-    sc_execute(machine);
+    if (counts_as_destructor_time(machine))
+        execute_timed(machine);
+    else
+        sc_execute(machine);
     machine->destructor_depth--;
     machine->at = interrupted;
 }

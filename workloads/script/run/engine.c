@@ -9,11 +9,8 @@
 /* About what a command-line PHP has allocated when a script starts. */
 enum { STARTUP_BYTES = 384 * 1024 };
 
-static cb_status status_of(const sc_machine *machine) {
-    cb_status status;
-    machine->ops->status(machine->heap, &status);
-    return status;
-}
+/* PHP's root buffer doubles up to the step, and then grows by it. */
+enum { FIRST_BUFFER_SIZE = 16384, BUFFER_STEP = 131072, LARGEST_BUFFER_SIZE = 1 << 30 };
 
 cb_value sc_collect(sc_machine *machine, const sc_arguments *arguments) {
     (void)arguments;
@@ -40,20 +37,46 @@ cb_value sc_disable_gc(sc_machine *machine, const sc_arguments *arguments) {
 
 cb_value sc_is_gc_enabled(sc_machine *machine, const sc_arguments *arguments) {
     (void)arguments;
-    return cb_bool(status_of(machine).gc_enabled);
+    return cb_bool(sc_status(machine).gc_enabled);
+}
+
+/* The slots that PHP's root buffer would have grown to. Slot 0 holds no root. */
+static cb_value buffer_size(const cb_status *status) {
+    uint64_t size = FIRST_BUFFER_SIZE;
+    while (size <= status->roots || size < status->threshold || size < status->most_roots)
+        size += size < BUFFER_STEP ? size : BUFFER_STEP;
+    return cb_int((int64_t)size);
+}
+
+static cb_value seconds(int64_t nanoseconds) {
+    return cb_float((double)nanoseconds / (double)SC_NANOSECONDS_PER_SECOND);
+}
+
+static bool has_status_key(const sc_machine *machine, int64_t key) {
+    return machine->heap->strategy->php_version >= 80300 || key == SC_LITERAL_ROOTS ||
+           (key >= SC_LITERAL_RUNS && key <= SC_LITERAL_THRESHOLD);
 }
 
 cb_value sc_gc_status(sc_machine *machine, const sc_arguments *arguments) {
-    cb_status status = status_of(machine);
-    const uint64_t figures[] = {[SC_LITERAL_RUNS] = status.runs,
-                                [SC_LITERAL_COLLECTED] = status.collected,
-                                [SC_LITERAL_THRESHOLD] = status.threshold,
-                                [SC_LITERAL_ROOTS] = status.roots};
-    cb_value array =
-        machine->ops->new_array(machine->heap, arguments->result, SC_COUNT_OF(figures));
-    for (size_t i = 0; i < SC_COUNT_OF(figures); i++)
-        machine->ops->assign(machine->heap, CB_AT(array, cb_element(cb_literal((int64_t)i))),
-                             cb_int((int64_t)figures[i]));
+    cb_status status = sc_status(machine);
+    const cb_value figures[] = {
+        [SC_LITERAL_RUNNING] = cb_bool(status.gc_running),
+        [SC_LITERAL_PROTECTED] = cb_bool(status.gc_protected),
+        [SC_LITERAL_FULL] = cb_bool(status.roots >= LARGEST_BUFFER_SIZE),
+        [SC_LITERAL_RUNS] = cb_int((int64_t)status.runs),
+        [SC_LITERAL_COLLECTED] = cb_int((int64_t)status.collected),
+        [SC_LITERAL_THRESHOLD] = cb_int((int64_t)status.threshold),
+        [SC_LITERAL_BUFFER_SIZE] = buffer_size(&status),
+        [SC_LITERAL_ROOTS] = cb_int((int64_t)status.roots),
+        [SC_LITERAL_APPLICATION_TIME] = seconds(sc_nanoseconds() - machine->started_at),
+        [SC_LITERAL_COLLECTOR_TIME] = seconds((int64_t)status.pause_nanoseconds),
+        [SC_LITERAL_DESTRUCTOR_TIME] = seconds(machine->collector_destructor_nanoseconds),
+        [SC_LITERAL_FREE_TIME] = seconds((int64_t)status.free_nanoseconds)};
+    cb_value array = machine->ops->new_array(machine->heap, arguments->result, 1);
+    for (int64_t key = 0; key < (int64_t)SC_COUNT_OF(figures); key++)
+        if (has_status_key(machine, key))
+            machine->ops->assign(machine->heap, CB_AT(array, cb_element(cb_literal(key))),
+                                 figures[key]);
     return array;
 }
 
@@ -72,14 +95,14 @@ static cb_value usage(sc_machine *machine, const sc_arguments *arguments, uint64
 }
 
 cb_value sc_memory_usage(sc_machine *machine, const sc_arguments *arguments) {
-    cb_status status = status_of(machine);
+    cb_status status = sc_status(machine);
     return usage(machine, arguments, status.bytes, status.real_bytes);
 }
 
 cb_value sc_peak_usage(sc_machine *machine, const sc_arguments *arguments) {
     cb_peaks peaks = cb_recent_peaks(machine->heap);
     return usage(machine, arguments, peaks.bytes,
-                 peaks.real_bytes ? peaks.real_bytes : status_of(machine).peak_real_bytes);
+                 peaks.real_bytes ? peaks.real_bytes : sc_status(machine).peak_real_bytes);
 }
 
 cb_value sc_reset_peak_usage(sc_machine *machine, const sc_arguments *arguments) {
@@ -124,7 +147,7 @@ static bool set_memory_limit(sc_machine *machine, int64_t limit) {
     machine->workload->tried_memory_limit = true;
     if (machine->workload->holds_memory_limit)
         return true;
-    cb_status status = status_of(machine);
+    cb_status status = sc_status(machine);
     uint64_t used = system_bytes(machine, status.bytes, status.real_bytes);
     if (limit >= 0 && (uint64_t)limit < used) {
         sc_warn(machine, "Warning",
@@ -145,7 +168,7 @@ cb_value sc_ini_set(sc_machine *machine, const sc_arguments *arguments) {
     sc_text value = sc_text_argument(machine, arguments, 1, &room);
     sc_digits old = format_limit(cb_memory_limit(machine->heap));
     if (!is_limit) {
-        old = sc_format_immediate(cb_int(status_of(machine).gc_enabled));
+        old = sc_format_immediate(cb_int(sc_status(machine).gc_enabled));
         switch_gc(machine,
                   sc_is_one_of(value.bytes, "on yes true") || strtoll(value.bytes, NULL, 10) != 0);
     } else if (!set_memory_limit(machine, parse_size(value))) {

@@ -139,7 +139,7 @@ INLINE void bind(sc_machine *machine, const sc_instruction *at) {
 OUT_OF_LINE void assign_offset(sc_machine *machine, const sc_instruction *at, cb_value value) {
     const cb_place *place = open_place(machine, at->place);
     if (sc_is_in_string(machine, place))
-        sc_set_byte(machine, cb_temp(at->result), place, value);
+        sc_set_byte(machine, place, value);
     else
         machine->ops->assign(machine->heap, place, value);
     close_place(machine, at, place, false);

@@ -49,6 +49,9 @@ struct sc_machine {
     size_t stack_room;
     cb_workload *workload; /* for its flags */
     int exit_status;
+    int64_t started_at;                       /* the request, by sc_nanoseconds() */
+    int64_t collector_destructor_nanoseconds; /* in destructors that a run has called */
+    bool is_timing_destructor;
     sc_twister twister;
 };
 
@@ -56,6 +59,12 @@ struct sc_machine {
 
 static inline bool sc_is_php5(const sc_machine *machine) {
     return machine->heap->strategy->php_version < 70000;
+}
+
+static inline cb_status sc_status(const sc_machine *machine) {
+    cb_status status;
+    machine->ops->status(machine->heap, &status);
+    return status;
 }
 
 static inline void sc_release(sc_machine *machine, cb_value value) {
@@ -130,7 +139,7 @@ cb_value sc_binary(sc_machine *machine, cb_value temp, sc_operator op, cb_value 
 cb_value sc_concatenate(sc_machine *machine, cb_value temp, cb_value a, cb_value b);
 void sc_extend(sc_machine *machine, cb_value temp, const cb_place *place, cb_value tail);
 bool sc_is_in_string(sc_machine *machine, const cb_place *place); /* of at least one step */
-void sc_set_byte(sc_machine *machine, cb_value temp, const cb_place *place, cb_value value);
+void sc_set_byte(sc_machine *machine, const cb_place *place, cb_value value);
 cb_value sc_bit_not(sc_machine *machine, cb_value a);
 cb_value sc_increment(sc_machine *machine, cb_value temp, sc_operator op, cb_value a);
 bool sc_is_instance(sc_machine *machine, cb_value a, uint32_t class_id);

@@ -148,8 +148,7 @@ static char first_byte_of(sc_machine *machine, cb_value value) {
     return text.bytes[0];
 }
 
-/* The vtable cannot change a byte, so the string is replaced by a changed copy. */
-void sc_set_byte(sc_machine *machine, cb_value temp, const cb_place *place, cb_value value) {
+void sc_set_byte(sc_machine *machine, const cb_place *place, cb_value value) {
     cb_place container = container_of(place);
     int64_t offset = offset_of(machine, place->steps[container.depth].key);
     cb_view view;
@@ -159,12 +158,15 @@ void sc_set_byte(sc_machine *machine, cb_value temp, const cb_place *place, cb_v
         sc_warn(machine, "Warning", "Illegal string offset %" PRId64, offset);
     } else if (offset - length > SC_MAX_PADDING) {
         SC_FAIL(machine, "Padding a string by more than %d bytes is not supported", SC_MAX_PADDING);
+    } else if (offset < length) {
+        machine->ops->set_byte(machine->heap, &container,
+                               (size_t)(offset < 0 ? offset + length : offset),
+                               first_byte_of(machine, value));
     } else {
         sc_begin_text(machine);
-        sc_add_text(machine, (sc_text){view.bytes, view.length});
-        sc_add_padding(machine, ' ', offset < length ? 0 : (size_t)(offset + 1 - length));
-        machine->text[offset < 0 ? offset + length : offset] = first_byte_of(machine, value);
-        machine->ops->assign(machine->heap, &container, sc_new_string(machine, temp));
+        sc_add_padding(machine, ' ', (size_t)(offset - length));
+        sc_add_padding(machine, first_byte_of(machine, value), 1);
+        machine->ops->extend_string(machine->heap, &container, machine->text, machine->text_length);
     }
     sc_release(machine, value);
 }

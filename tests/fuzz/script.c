@@ -1,4 +1,5 @@
-/* Any bytes are refused in one line, or else run briefly on both value models without a crash. */
+/* Any bytes are refused in lines that name the file, or else run briefly on both value models
+ * without a crash. */
 #include "tests/fuzz/target.h"
 
 #include "workloads/script/script.h"
@@ -32,7 +33,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         cb_script_open_text(FUZZ_INPUT_NAME, (const char *)data, size,
                             &(cb_script_options){.step_limit = STEP_LIMIT}, &error);
     if (!script) {
-        fuzz_check_refusal(error.text);
+        for (char *rest = error.text; rest;) {
+            fuzz_check_refusal(strsep(&rest, "\n"));
+        }
         return 0;
     }
     script->holds_memory_limit = true;

@@ -4,17 +4,19 @@ require __DIR__ . '/support.php';
 
 $checked = 0;
 
-// The code stands on line 3, after a line that prints "ran".
-function expect(int $status, string $code, string $words, string $strategy = 'php82', string ...$options): void
+// The code stands on line 3, after a line that prints "ran". Gives the standard error.
+function expect(int $status, string $code, string $words, string $strategy = 'php82', string ...$options): string
 {
     $file = write_script("<?php\necho 'ran';\n$code");
     $result = execute($strategy, $file, ...$options);
-    $pattern = $status ? '~^' . preg_quote("$file:3: ") . '.*' . preg_quote($words) . '.*\n\z~' : '~^\z~';
+    $line = preg_quote("$file:3: ") . '.*' . preg_quote($words) . '.*\n';
+    $pattern = [0 => '~^\z~', 1 => "~^$line\\z~", 2 => "~^$line~m"][$status];
     $output = [0 => "ran$words", 1 => 'ran', 2 => ''][$status];
     if ($result['status'] !== $status || $result['output'] !== $output || !preg_match($pattern, $result['errors'])) {
         fail(substr($code, 0, 100) . " on $strategy: expected status $status and '$words', got " . substr(json_encode($result), 0, 300));
     }
     $GLOBALS['checked']++;
+    return $result['errors'];
 }
 
 $refused = [
@@ -28,7 +30,10 @@ $refused = [
     '[$a, $b] = [1, 2];' => 'destructuring', 'list($a) = [1];' => 'destructuring', 'foreach ([] as [$a]) { }' => 'destructuring',
     'function f() { static $n; }' => 'static variables', 'class A { function f() { new static; } }' => 'late static',
     'class A { function f() { static::g(); } }' => 'late static', 'function f(...$all) { }' => 'variadic', 'max(...[1]);' => 'unpacking',
-    'round(num: 1);' => 'named arguments', '$$a = 1;' => 'variable variables', 'echo "${a}";' => '${', '$GLOBALS["a"];' => '$GLOBALS',
+    'round(num: 1);' => 'named arguments', '$$a = 1;' => 'variable variables', 'echo "${a}";' => '${', 'ini_set("precision", 3);' => 'ini_set()',
+    '$f = #[A] fn () => 1;' => 'attributes', 'if (1) [$a] = [1];' => 'destructuring', 'foreach ([] as $k => [$a]) { }' => 'destructuring',
+    'class A { public $p { get => 1; } }' => 'hooks', 'A::$m();' => 'named by an expression', 'function f(A\B $x) { }' => 'namespaces',
+    '$GLOBALS["a"];' => '$GLOBALS',
     'echo $argv[1];' => '$argv', "echo <<<X\nX;" => 'heredoc', 'if (1): endif;' => 'alternative syntax', 'goto end;' => 'goto',
     'function &f() { }' => 'returning by reference', 'function f() { } $a = &f();' => 'referring', 'new class { };' => 'anonymous',
     'new $name;' => 'named by an expression', '$o->$name();' => 'named by an expression', '$f->bindTo($o);' => 'bindTo',
@@ -43,8 +48,40 @@ $refused = [
     'echo "open' => 'never closed', '/* open' => 'never closed', 'if (1) {' => 'end of the file', "\0" => '0x00', '?><? 1;' => 'short tag',
 ];
 foreach ($refused as $code => $words) {
-    expect(2, $code, $words);
+    $errors = expect(2, $code, $words);
+    if (str_contains($errors, 'not supported') !== str_contains($errors, '--inside')) {
+        fail("$code: just what is not supported is to name --inside, got $errors");
+    }
 }
+
+// Each line of unsupported.php ends with a word from each message that is to come for it.
+$file = __DIR__ . '/unsupported.php';
+$listed = explode("\n", rtrim(execute('php82', $file)['errors']));
+foreach (file($file, FILE_IGNORE_NEW_LINES) as $index => $source) {
+    foreach (preg_match('~// refused( below)?: (.*)~', $source, $match) ? explode(' | ', $match[2]) : [] as $words) {
+        $line = $index + ($match[1] ? 2 : 1);
+        $message = array_shift($listed) ?? '';
+        if (!str_starts_with($message, "$file:$line: ") || !str_contains($message, $words)) {
+            fail("expected '$words' for line $line of unsupported.php, got '$message'");
+        }
+        $checked++;
+    }
+}
+if (count($listed) !== 1 || !str_contains($listed[0], '--inside')) {
+    fail('expected only a line about --inside after the list, got ' . json_encode($listed));
+}
+
+// What is supported is never listed: one more line is all that is wrong with these.
+foreach ([...glob(__DIR__ . '/{language,chunks,../conformance}/*.php', GLOB_BRACE), ...glob(__DIR__ . '/../../workloads/{twins,shapes}/*.php', GLOB_BRACE)] as $file) {
+    $errors = execute('php82', write_script('<?php unknown(); ?>' . file_get_contents($file)))['errors'];
+    if (!preg_match('~^.*:1: .*unknown\(\).*\n.*--inside.*\n\z~', $errors)) {
+        fail("$file has false findings:\n$errors");
+    }
+}
+
+expect(2, implode(array_map(fn ($n) => "f$n();", range(1, 150))), 'f100()');
+expect(2, "f();\n" . str_repeat("f();\n", 9), 'also on lines 4, 5, 6, 7 and 5 more');
+expect(2, "f();\necho 1 +;", 'f()');
 
 $errors = [
     '1 / 0;' => 'Division by zero', '1 % 0;' => 'Modulo by zero', '[] + 1;' => 'array + int', '$n = null; $n->f();' => 'f() on null',
@@ -54,6 +91,8 @@ $errors = [
     'class A { function __destruct() { 1 % 0; } } $a = new A;' => 'Modulo by zero',
     '$a = [0]; $a[0] = &$a; $b = [0]; $b[0] = &$b; $a == $b;' => 'Nesting level too deep',
     'str_repeat("x", PHP_INT_MAX);' => 'memory', 'range(0, PHP_INT_MAX);' => 'maximum array size', 'printf("%9999999999d", 1);' => '1000000',
+    'str_pad("x", PHP_INT_MAX);' => 'memory', 'str_pad("x", 2, "");' => 'non-empty', 'str_pad("x", 2, " ", 3);' => 'STR_PAD_LEFT',
+    'floor([]);' => 'int or float', 'ini_set("memory_limit", "4M"); str_repeat("x", 5000000);' => 'size of 4194304 bytes',
 ];
 foreach ($errors as $code => $words) {
     expect(1, $code, $words, 'php53');
@@ -62,7 +101,7 @@ foreach ($errors as $code => $words) {
 
 $chain = 'class L { public $n; function __destruct() { $this->n = null; } } $l = null; ';
 $link = '{ $o = new L; $o->n = $l; $l = $o; } $o = $l = null; echo "ok";';
-foreach (['php52', 'php53', 'php70', 'php82', 'paced'] as $strategy) {
+foreach (['php52', 'php53', 'php70', 'php82', 'php85'] as $strategy) {
     expect(0, 'function d($n) { return $n ? d($n - 1) + 1 : 0; } echo d(99999);', '99999', $strategy);
     expect(1, 'function d() { d(); } d();', 'limit of 100000', $strategy);
     expect(1, '$f = function () use (&$f) { $f(); }; $f();', 'limit of 100000', $strategy);

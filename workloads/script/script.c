@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 
 #include "cyclebench/memory.h"
+#include "workloads/script/refusal/survey.h"
 #include "workloads/script/run/builtins.h"
 
 #define MAX_FILE_BYTES ((size_t)SC_MAX_FILE_MIB << 20)
@@ -14,6 +15,7 @@ typedef struct script {
     cb_workload workload;
     sc_source source;
     sc_text text;
+    const sc_token *tokens; /* until they have been surveyed */
     sc_unit unit;
     sc_machine machine;
     const sc_function *job;
@@ -178,7 +180,8 @@ static void load(script *self, const sc_text *text, const cb_script_options *opt
     if (bytes.length > MAX_FILE_BYTES)
         sc_refuse(source, 0, "a script larger than %d MiB is not supported", SC_MAX_FILE_MIB);
     self->text = bytes;
-    sc_compile(source, sc_parse(source, bytes), options->statement_ended, &self->unit);
+    self->tokens = sc_tokenise(source, bytes);
+    sc_compile(source, sc_parse(source, self->tokens), options->statement_ended, &self->unit);
     build_machine(self, options);
     if (!options->top_level_only)
         self->job = sc_find_item(&self->unit.named_functions, SC_TEXT("job"));
@@ -192,8 +195,13 @@ static void load(script *self, const sc_text *text, const cb_script_options *opt
 }
 
 static bool try_to_load(script *self, const sc_text *text, const cb_script_options *options) {
-    if (setjmp(self->source.refusal))
+    if (setjmp(self->source.refusal)) {
+        const sc_token *tokens = self->tokens;
+        self->tokens = NULL; /* a survey that runs out of memory comes back here */
+        if (tokens)
+            sc_survey(&self->source, tokens);
         return false;
+    }
     load(self, text, options);
     return true;
 }

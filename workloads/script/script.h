@@ -31,9 +31,9 @@ typedef struct cb_script_options {
     void *context;
 } cb_script_options;
 
-/* One line with no newline: "FILE:LINE: what is wrong", or "FILE: why it cannot be read". */
+/* Lines of "FILE:LINE: what is wrong" or "FILE: ...". The last has no newline. */
 typedef struct cb_script_error {
-    char text[1024];
+    char text[32 * 1024];
 } cb_script_error;
 
 /* NULL, with `error` filled in, if the script is refused. Free it with `workload->close`. */

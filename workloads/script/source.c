@@ -16,18 +16,30 @@ typedef struct sc_chunk {
     alignas(max_align_t) char bytes[];
 } sc_chunk;
 
-void sc_refuse(sc_source *source, uint32_t line, const char *format, ...) {
-    char *text = source->error->text;
-    size_t room = sizeof source->error->text;
-    int used = line ? snprintf(text, room, "%.700s:%u: ", source->name, line)
-                    : snprintf(text, room, "%.700s: ", source->name);
+void sc_add_error_line(sc_source *source, uint32_t line, const char *format, ...) {
+    char text[1024];
+    int used = line ? snprintf(text, sizeof text, "%.700s:%u: ", source->name, line)
+                    : snprintf(text, sizeof text, "%.700s: ", source->name);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text + used, room - (size_t)used, format, arguments);
+    vsnprintf(text + used, sizeof text - (size_t)used, format, arguments);
     va_end(arguments);
-    for (; *text; text++)
-        if ((unsigned char)*text < ' ')
-            *text = ' ';
+    for (char *byte = text; *byte; byte++)
+        if ((unsigned char)*byte < ' ')
+            *byte = ' ';
+    size_t length = strlen(source->error->text);
+    if (length + strlen(text) + 1 < sizeof source->error->text)
+        stpcpy(stpcpy(source->error->text + length, length ? "\n" : ""), text);
+}
+
+void sc_refuse(sc_source *source, uint32_t line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(source->refusal_reason, sizeof source->refusal_reason, format, arguments);
+    va_end(arguments);
+    source->refusal_line = line;
+    source->error->text[0] = '\0';
+    sc_add_error_line(source, line, "%s", source->refusal_reason);
     longjmp(source->refusal, 1);
 }
 

@@ -45,9 +45,15 @@ typedef struct sc_source {
     struct sc_chunk *chunks;
     cb_script_error *error;
     jmp_buf refusal;
+    uint32_t refusal_line;
+    char refusal_reason[256];
 } sc_source;
 
-/* Fills in the error as "FILE:LINE: ..." and jumps to `refusal`. A line of 0 is left out. */
+/* Adds a line "FILE:LINE: ..." to the error. A line of 0 is left out. */
+void sc_add_error_line(sc_source *source, uint32_t line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Makes this the only line of the error, and jumps to `refusal`. */
 _Noreturn void sc_refuse(sc_source *source, uint32_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

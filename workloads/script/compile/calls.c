@@ -96,29 +96,15 @@ static cb_value emit_call(sc_compiler *compiler, const sc_node *node, const sc_f
 
 static void check_builtin_arguments(sc_compiler *compiler, const sc_builtin *builtin,
                                     const sc_node *node) {
-    uint32_t count = sc_count_nodes(node->second);
-    if (count < builtin->least || count > builtin->most)
-        SC_REFUSE(compiler, node, "%s() with %u argument%s is not supported", builtin->name, count,
-                  count == 1 ? "" : "s");
-    bool opens = strcmp(builtin->name, "fopen") == 0;
-    bool sets_option = strcmp(builtin->name, "ini_set") == 0;
-    bool names_variables = strcmp(builtin->name, "xdebug_debug_zval") == 0;
-    for (sc_node *argument = node->second; argument; argument = argument->next) {
+    sc_refuse_if(compiler, node,
+                 sc_objection_to_count(compiler->source, builtin, sc_count_nodes(node->second)));
+    uint32_t i = 0;
+    for (sc_node *argument = node->second; argument; argument = argument->next, i++) {
         bool is_string = sc_fold(compiler, argument, compiler->function->class) &&
                          argument->kind == SC_NODE_STRING;
-        if (opens && argument == node->second &&
-            !(is_string && sc_is_one_of(argument->text.bytes, "php://memory")))
-            SC_REFUSE(compiler, node, "fopen() of anything but 'php://memory' is not supported");
-        if (sets_option && argument == node->second &&
-            !(is_string && (strcmp(argument->text.bytes, "memory_limit") == 0 ||
-                            strcmp(argument->text.bytes, "zend.enable_gc") == 0)))
-            SC_REFUSE(
-                compiler, node,
-                "ini_set() of anything but 'memory_limit' and 'zend.enable_gc' is not supported");
-        if (names_variables && (!is_string || strpbrk(argument->text.bytes, "[-:")))
-            SC_REFUSE(compiler, node,
-                      "xdebug_debug_zval() of anything but a variable's name in quotes is not "
-                      "supported");
+        sc_refuse_if(compiler, node,
+                     sc_objection_to_argument(compiler->source, builtin, i,
+                                              is_string ? argument->text.bytes : NULL));
     }
 }
 
@@ -148,8 +134,7 @@ static cb_value compile_named_call(sc_compiler *compiler, sc_node *node, uint32_
         return sc_compile_builtin(compiler, builtin, node, result, is_used);
     const sc_function *function = sc_find_item(&compiler->unit->named_functions, node->text);
     if (!function)
-        SC_REFUSE(compiler, node, "the function %s() is not supported or not declared",
-                  node->text.bytes);
+        SC_REFUSE(compiler, node, SC_UNKNOWN_FUNCTION, node->text.bytes);
     return emit_call(compiler, node, function, (sc_instruction){.result = result}, is_used);
 }
 
@@ -173,9 +158,8 @@ static bool runs_code(const sc_node *argument) {
 static cb_value compile_dynamic_call(sc_compiler *compiler, sc_node *node, uint32_t result,
                                      bool is_used) {
     bool is_method = node->kind == SC_NODE_METHOD_CALL;
-    if (is_method && sc_is_one_of(node->text.bytes, "bindTo call __invoke") &&
-        sc_find_name(&compiler->method_names, node->text) == SC_NOT_FOUND)
-        SC_REFUSE(compiler, node, "Closure::%s() is not supported", node->text.bytes);
+    if (is_method && sc_find_name(&compiler->method_names, node->text) == SC_NOT_FOUND)
+        sc_refuse_if(compiler, node, sc_objection_to_method_call(compiler->source, node->text));
     uint32_t held = sc_new_temp(compiler);
     cb_value subject = is_method ? sc_compile_subject(compiler, node, SC_READ, held)
                                  : sc_compile_value(compiler, node->first, held);

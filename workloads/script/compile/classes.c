@@ -1,9 +1,6 @@
 /* Declaring classes, laying out their properties, and finding them by name. */
 #include "workloads/script/compile/compiler.h"
 
-#define UNSUPPORTED_MAGIC                                                                          \
-    "__get __set __isset __unset __call __callStatic __toString __invoke __debugInfo"
-
 static void declare_property(sc_compiler *compiler, sc_class *class, const sc_node *node) {
     sc_property *property = sc_allocate(compiler->source, 1, sizeof *property);
     *property = (sc_property){node, class, 0};
@@ -31,8 +28,7 @@ static void declare_promoted(sc_compiler *compiler, sc_class *class, const sc_no
 
 static void declare_method(sc_compiler *compiler, sc_class *class, const sc_node *node) {
     const char *name = node->text.bytes;
-    if (sc_is_one_of(name, UNSUPPORTED_MAGIC))
-        SC_REFUSE(compiler, node, "the magic method %s() is not supported", name);
+    sc_refuse_if(compiler, node, sc_objection_to_method(compiler->source, node->text));
     if ((node->flags & SC_STATIC) && sc_is_one_of(name, "__construct __destruct __clone"))
         SC_REFUSE(compiler, node, "%s() cannot be static", name);
     if (node->first && sc_is_one_of(name, "__destruct __clone"))
@@ -71,12 +67,10 @@ uint32_t sc_class_id(sc_compiler *compiler, const sc_node *name, const sc_class 
         return CB_STDCLASS;
     if (sc_is_one_of(text, "Closure"))
         return CB_CLOSURE;
-    if (sc_is_one_of(text, "static"))
-        SC_REFUSE(compiler, name, "late static binding is not supported ('static')");
     if (!sc_is_one_of(text, "self parent")) {
         uint32_t id = sc_find_name(&compiler->unit->classes, name->text);
         if (id == SC_NOT_FOUND)
-            SC_REFUSE(compiler, name, "the class %s is not supported or not declared", text);
+            SC_REFUSE(compiler, name, SC_UNKNOWN_CLASS, text);
         return id;
     }
     if (scope && sc_is_one_of(text, "parent"))

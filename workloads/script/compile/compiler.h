@@ -8,7 +8,7 @@
 #ifndef CYCLEBENCH_WORKLOADS_SCRIPT_COMPILE_COMPILER_H
 #define CYCLEBENCH_WORKLOADS_SCRIPT_COMPILE_COMPILER_H
 
-#include "workloads/script/builtin.h"
+#include "workloads/script/refusal/objections.h"
 
 /* Jumps whose target is not known yet, linked through their `target`s. All zeroes is none. */
 typedef struct sc_jumps {
@@ -42,6 +42,11 @@ typedef struct sc_compiler {
 
 #define SC_REFUSE(compiler, node, ...) sc_refuse((compiler)->source, (node)->line, __VA_ARGS__)
 
+static inline void sc_refuse_if(sc_compiler *compiler, const sc_node *node, const char *objection) {
+    if (objection)
+        SC_REFUSE(compiler, node, "%s", objection);
+}
+
 /* emit.c. An instruction's address is valid until the next one is emitted. */
 sc_instruction *sc_emit(sc_compiler *compiler, const sc_node *at, sc_instruction instruction);
 void sc_emit_jump(sc_compiler *compiler, const sc_node *at, sc_instruction jump, sc_jumps *jumps);
@@ -58,6 +63,7 @@ cb_value sc_string_literal(sc_compiler *compiler, sc_text text);
 /* constants.c. Folding turns a constant expression into a value or a string node, in place. */
 bool sc_fold(sc_compiler *compiler, sc_node *node, const sc_class *scope);
 cb_value sc_constant(sc_compiler *compiler, sc_node *node, const sc_class *scope); /* or refuses */
+bool sc_is_predefined(const char *name);
 
 /* functions.c */
 sc_function *sc_declare_function(sc_compiler *compiler, const sc_node *node, const sc_class *class);

@@ -36,6 +36,15 @@ static const struct {
     {"M_E", .value = REAL_INIT(M_E)},
 };
 
+bool sc_is_predefined(const char *name) {
+    for (size_t i = 0; i < SC_COUNT_OF(predefined); i++)
+        if (strcmp(name, predefined[i].name) == 0)
+            return true;
+    return sc_version_constant(name) ||
+           sc_is_one_of(name,
+                        "null true false __LINE__ __FILE__ __CLASS__ __FUNCTION__ __METHOD__");
+}
+
 static bool is_constant(const sc_node *node) {
     return node->kind == SC_NODE_VALUE || node->kind == SC_NODE_STRING;
 }
@@ -86,8 +95,7 @@ static void fold_predefined(sc_compiler *compiler, sc_node *node) {
         return;
     }
     if (!sc_version_constant(node->text.bytes))
-        SC_REFUSE(compiler, node, "the constant %s is not supported or not declared",
-                  node->text.bytes);
+        SC_REFUSE(compiler, node, SC_UNKNOWN_CONSTANT, node->text.bytes);
 }
 
 static void fold_name(sc_compiler *compiler, sc_node *node) {

@@ -6,16 +6,6 @@
 
 #include "workloads/script/compile/compiler.h"
 
-static void refuse_superglobal(sc_compiler *compiler, const sc_node *node) {
-    static const char *const names[] = {"GLOBALS", "_SERVER", "_GET",     "_POST",
-                                        "_FILES",  "_COOKIE", "_SESSION", "_REQUEST",
-                                        "_ENV",    "argv",    "argc"};
-    for (size_t i = 0; i < SC_COUNT_OF(names); i++)
-        if (strcmp(node->text.bytes, names[i]) == 0 &&
-            (names[i][0] != 'a' || compiler->function->number == 0))
-            SC_REFUSE(compiler, node, "$%s is not supported", names[i]);
-}
-
 cb_value sc_variable(sc_compiler *compiler, const sc_node *node) {
     sc_function *function = compiler->function;
     if (sc_is_this(node)) {
@@ -23,7 +13,8 @@ cb_value sc_variable(sc_compiler *compiler, const sc_node *node) {
             SC_REFUSE(compiler, node, "there is no $this outside an object's methods");
         return cb_this();
     }
-    refuse_superglobal(compiler, node);
+    sc_refuse_if(compiler, node,
+                 sc_objection_to_variable(compiler->source, node->text, function->number == 0));
     uint32_t index = sc_add_name(compiler->source, &function->variables, node->text);
     return function->number == 0 ? cb_global(index) : cb_local(index);
 }

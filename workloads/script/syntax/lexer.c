@@ -8,12 +8,14 @@
 #include "workloads/script/number.h"
 
 /* Longest first. */
-static const char *const symbols[] = {
-    "===", "!==", "<=>", "**=", "<<=", ">>=", "?\?=", "?->", "...", "<<<", "==", "!=", "<>",
-    "<=",  ">=",  "&&",  "||",  "++",  "--",  "+=",   "-=",  "*=",  "/=",  ".=", "%=", "&=",
-    "|=",  "^=",  "<<",  ">>",  "**",  "??",  "->",   "=>",  "::",  "#[",  "(",  ")",  "[",
-    "]",   "{",   "}",   ";",   ",",   "=",   "+",    "-",   "*",   "/",   "%",  ".",  "<",
-    ">",   "!",   "~",   "&",   "|",   "^",   "?",    ":",   "@",   "$",   "`",  "\\"};
+static const char *const symbols[] = {"===", "!==", "<=>", "**=", "<<=", ">>=", "?\?=", "?->",
+                                      "...", "==",  "!=",  "<>",  "<=",  ">=",  "&&",   "||",
+                                      "++",  "--",  "+=",  "-=",  "*=",  "/=",  ".=",   "%=",
+                                      "&=",  "|=",  "^=",  "<<",  ">>",  "**",  "??",   "->",
+                                      "=>",  "::",  "#[",  "(",   ")",   "[",   "]",    "{",
+                                      "}",   ";",   ",",   "=",   "+",   "-",   "*",    "/",
+                                      "%",   ".",   "<",   ">",   "!",   "~",   "&",    "|",
+                                      "^",   "?",   ":",   "@",   "$",   "\\"};
 
 static bool looks_at(const sc_lexer *lexer, const char *text) {
     return strncasecmp(lexer->at, text, strlen(text)) == 0;
@@ -56,7 +58,8 @@ static bool scan_outside(sc_lexer *lexer) {
     } else if (looks_at(lexer, "<?php") && (tag + 5 == lexer->end || isspace((uint8_t)tag[5]))) {
         sc_advance(lexer, 5);
     } else {
-        sc_refuse(lexer->source, lexer->line, "the short tag <? is not supported; write <?php");
+        sc_add_symbol(lexer, "<?");
+        sc_advance(lexer, 2);
     }
     return true;
 }
@@ -86,11 +89,17 @@ static void skip_space(sc_lexer *lexer) {
     }
 }
 
+static size_t name_length(const char *name) {
+    size_t length = 0;
+    while (sc_starts_name(name[length]) || isdigit((uint8_t)name[length]))
+        length++;
+    return length;
+}
+
 void sc_scan_name(sc_lexer *lexer, sc_token_kind kind) {
     lexer->at += kind == SC_TOKEN_VARIABLE;
     const char *start = lexer->at;
-    while (sc_starts_name(*lexer->at) || isdigit((uint8_t)*lexer->at))
-        lexer->at++;
+    lexer->at += name_length(start);
     sc_add_token(lexer, kind, sc_copy_text(lexer->source, start, (size_t)(lexer->at - start)));
 }
 
@@ -156,11 +165,32 @@ static void scan_number(sc_lexer *lexer) {
     sc_add_token(lexer, SC_TOKEN_NUMBER, (sc_text){digits, length})->number = number;
 }
 
+void sc_skip_unsupported(sc_lexer *lexer, const char *symbol, char closer) {
+    sc_add_symbol(lexer, symbol);
+    sc_advance(lexer, strlen(symbol));
+    const char *close = memchr(lexer->at, closer, (size_t)(lexer->end - lexer->at));
+    sc_advance(lexer, (size_t)((close ? close + 1 : lexer->end) - lexer->at));
+}
+
+/* Up to the line that starts with its label, or to the end of the file. */
+static void skip_heredoc(sc_lexer *lexer) {
+    sc_add_symbol(lexer, "<<<");
+    const char *label = lexer->at + strspn(lexer->at, "< \t'\"");
+    size_t length = name_length(label);
+    while (lexer->at < lexer->end) {
+        bool ends_line = sc_ends_line(lexer->at);
+        sc_advance(lexer, 1);
+        if (!ends_line)
+            continue;
+        lexer->at += strspn(lexer->at, " \t");
+        if (name_length(lexer->at) == length && memcmp(lexer->at, label, length) == 0) {
+            lexer->at += length;
+            return;
+        }
+    }
+}
+
 static void scan_symbol(sc_lexer *lexer) {
-    if (looks_at(lexer, "<<<"))
-        sc_refuse(lexer->source, lexer->line, "heredoc and nowdoc strings are not supported");
-    if (looks_at(lexer, "`"))
-        sc_refuse(lexer->source, lexer->line, "shell commands in backticks are not supported");
     for (size_t i = 0; i < SC_COUNT_OF(symbols); i++) {
         if (symbols[i][0] == *lexer->at && looks_at(lexer, symbols[i])) {
             sc_add_symbol(lexer, symbols[i]);
@@ -175,9 +205,13 @@ static void scan_symbol(sc_lexer *lexer) {
 /* \strlen is strlen; any other backslash in a name belongs to a namespace. */
 static void scan_global_name(sc_lexer *lexer) {
     lexer->at += *lexer->at == '\\';
-    sc_scan_name(lexer, SC_TOKEN_NAME);
-    if (*lexer->at == '\\')
-        sc_refuse(lexer->source, lexer->line, "namespaces are not supported");
+    if (lexer->at[name_length(lexer->at)] != '\\') {
+        sc_scan_name(lexer, SC_TOKEN_NAME);
+        return;
+    }
+    sc_add_symbol(lexer, "\\");
+    for (lexer->at += name_length(lexer->at); *lexer->at == '\\';)
+        lexer->at += 1 + name_length(lexer->at + 1);
 }
 
 bool sc_scan_token(sc_lexer *lexer) {
@@ -198,6 +232,10 @@ bool sc_scan_token(sc_lexer *lexer) {
         scan_number(lexer);
     } else if (at[0] == '\'' || at[0] == '"') {
         sc_scan_string(lexer);
+    } else if (at[0] == '`') {
+        sc_skip_unsupported(lexer, "`", '`');
+    } else if (looks_at(lexer, "<<<")) {
+        skip_heredoc(lexer);
     } else {
         scan_symbol(lexer);
     }

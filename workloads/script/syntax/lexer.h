@@ -4,6 +4,9 @@
  * A string with variables in it becomes the symbol ", its pieces, and the symbol " again. A piece
  * is a string token, or an expression's tokens between { and }, however it was written. A closing
  * tag becomes a semicolon, and text outside the tags becomes an `echo` statement.
+ *
+ * What is not supported becomes one symbol, which the parser refuses: <<< for a heredoc, ` for a
+ * shell command, \ for a name in a namespace, ${ for that form in a string, and <? for a short tag.
  */
 #ifndef CYCLEBENCH_WORKLOADS_SCRIPT_SYNTAX_LEXER_H
 #define CYCLEBENCH_WORKLOADS_SCRIPT_SYNTAX_LEXER_H
@@ -50,6 +53,8 @@ sc_token *sc_add_token(sc_lexer *lexer, sc_token_kind kind, sc_text text);
 void sc_add_symbol(sc_lexer *lexer, const char *symbol);
 void sc_scan_name(sc_lexer *lexer, sc_token_kind kind); /* a variable's, from its $ */
 bool sc_scan_token(sc_lexer *lexer);                    /* false at the end of the file */
+/* Adds `symbol`, which is next, and passes over all up to `closer` and that too. */
+void sc_skip_unsupported(sc_lexer *lexer, const char *symbol, char closer);
 void sc_scan_string(sc_lexer *lexer);
 
 #endif

@@ -155,9 +155,8 @@ void sc_scan_string(sc_lexer *lexer) {
         if (*end == quote)
             break;
         if (end[1] == '{')
-            sc_refuse(lexer->source, lexer->line,
-                      "${...} in a string is not supported; write {$...}");
-        if (end[0] == '{')
+            sc_skip_unsupported(lexer, "${", '}');
+        else if (end[0] == '{')
             scan_braced_variable(lexer);
         else
             scan_simple_variable(lexer);

@@ -3,16 +3,10 @@
 
 #include "workloads/script/syntax/parser.h"
 
-#define STATEMENT_WORDS                                                                            \
-    "if else elseif while do for foreach as break continue return echo unset global class "        \
-    "const declare extends instanceof and or xor public protected private var abstract final"
-
 static sc_node *parse_arguments(sc_parser *parser) {
     sc_list arguments = {0};
     sc_expect(parser, "(");
     while (sc_list_goes_on(parser, &arguments, ")")) {
-        if (parser->token->kind == SC_TOKEN_NAME && sc_token_is(parser->token + 1, ":"))
-            sc_unsupported(parser, "named arguments are");
         sc_push(&arguments, sc_parse_expression(parser));
     }
     return arguments.head;
@@ -44,8 +38,6 @@ static sc_node *parse_array(sc_parser *parser, const char *closer) {
     sc_node *array = sc_start(parser, SC_NODE_ARRAY);
     sc_list items = {0};
     while (sc_list_goes_on(parser, &items, closer)) {
-        if (sc_at(parser, ","))
-            sc_unsupported(parser, "destructuring, or an array with an empty item, is");
         sc_push(&items, parse_item(parser));
     }
     array->first = items.head;
@@ -75,10 +67,6 @@ static sc_node *parse_template(sc_parser *parser) {
 }
 
 static sc_node *parse_new(sc_parser *parser) {
-    if (sc_at(parser, "class"))
-        sc_unsupported(parser, "anonymous classes are");
-    if (parser->token->kind == SC_TOKEN_VARIABLE || sc_at(parser, "("))
-        sc_unsupported(parser, "a class named by an expression is");
     sc_node *name = sc_parse_word(parser, SC_NODE_NAME);
     return sc_wrap(parser, SC_NODE_NEW, name, sc_at(parser, "(") ? parse_arguments(parser) : NULL);
 }
@@ -111,7 +99,7 @@ static sc_node *parse_class_member(sc_parser *parser, sc_node *class_name) {
     sc_node *member = sc_parse_word(parser, is_property ? SC_NODE_VARIABLE : SC_NODE_NAME);
     if (sc_at(parser, "(")) {
         if (is_property)
-            sc_unsupported(parser, "a method named by an expression is");
+            sc_unexpected(parser, "a method's name before it");
         return parse_call(parser, SC_NODE_STATIC_CALL, class_name, member->text);
     }
     member->kind = is_property ? SC_NODE_STATIC_PROPERTY : SC_NODE_CLASS_CONSTANT;
@@ -133,8 +121,7 @@ static const char *magic_text(sc_parser *parser, const char *name) {
 }
 
 static sc_node *parse_named(sc_parser *parser) {
-    if (parser->token->kind != SC_TOKEN_NAME || sc_at_unsupported(parser) ||
-        sc_at_one_of(parser, STATEMENT_WORDS))
+    if (parser->token->kind != SC_TOKEN_NAME || sc_at_one_of(parser, SC_STATEMENT_WORDS))
         sc_unexpected(parser, "an expression");
     sc_node *name = sc_parse_word(parser, SC_NODE_NAME);
     if (sc_accept(parser, "::"))
@@ -201,7 +188,7 @@ static sc_node *parse_member(sc_parser *parser, sc_node *object) {
     if (!sc_at(parser, "("))
         return sc_wrap(parser, SC_NODE_PROPERTY, object, name);
     if (!is_named)
-        sc_unsupported(parser, "a method named by an expression is");
+        sc_unexpected(parser, "a method's name before it");
     return parse_call(parser, SC_NODE_METHOD_CALL, object, name->text);
 }
 
@@ -221,8 +208,6 @@ sc_node *sc_parse_chain(sc_parser *parser) {
             node->flags |= SC_NULLSAFE;
         } else if (sc_at(parser, "(")) {
             node = parse_call(parser, SC_NODE_VALUE_CALL, node, (sc_text){0});
-        } else if (sc_at(parser, "::")) {
-            sc_unsupported(parser, "a class named by an expression is");
         } else {
             return node;
         }

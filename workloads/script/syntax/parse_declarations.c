@@ -5,13 +5,19 @@
 
 #define MODIFIERS "public protected private static abstract final readonly var"
 
+const sc_token *sc_after_attribute(const sc_token *token) {
+    long open = 0;
+    do {
+        open += sc_token_is_one_of(token, "#[ [") - sc_token_is(token, "]");
+        token++;
+    } while (open > 0 && token->kind != SC_TOKEN_END);
+    return token;
+}
+
 /* Attributes, such as #[AllowDynamicProperties], change nothing that is modelled. */
 static void skip_attributes(sc_parser *parser) {
-    for (long open = 0; open > 0 || sc_at(parser, "#["); parser->token++) {
-        if (parser->token->kind == SC_TOKEN_END)
-            sc_unexpected(parser, "']'");
-        open += sc_at_one_of(parser, "#[ [") - sc_at(parser, "]");
-    }
+    while (sc_at(parser, "#["))
+        parser->token = sc_after_attribute(parser->token);
 }
 
 static unsigned parse_modifiers(sc_parser *parser) {
@@ -94,8 +100,6 @@ static sc_node *parse_arrow_body(sc_parser *parser) {
 
 /* All that follows the word `function` or `fn`. */
 static sc_node *parse_routine(sc_parser *parser, sc_node_kind kind, unsigned flags) {
-    if (sc_at(parser, "&"))
-        sc_unsupported(parser, "returning by reference is");
     bool is_closure = kind == SC_NODE_CLOSURE;
     sc_node *node = is_closure ? sc_start(parser, kind) : sc_parse_word(parser, kind);
     if (is_closure)
@@ -146,8 +150,6 @@ static void parse_member(sc_parser *parser, sc_list *members) {
         do
             sc_push(members, parse_slot(parser, flags, type));
         while (sc_accept(parser, ","));
-        if (sc_at(parser, "{"))
-            sc_unsupported(parser, "property hooks are");
         sc_expect(parser, ";");
     } else {
         sc_unexpected(parser, "a property, a method, a constant or '}'");

@@ -90,8 +90,6 @@ static sc_node *operation(sc_parser *parser, sc_node_kind kind, sc_operator op, 
 /* An assignment takes the place just before it, whatever is to the left: !$a = f() assigns. */
 static sc_node *parse_assignment(sc_parser *parser) {
     sc_node *target = sc_parse_chain(parser);
-    if (target->kind == SC_NODE_ARRAY && sc_at(parser, "="))
-        sc_unsupported(parser, "destructuring is");
     if (!sc_is_place(target))
         return target;
     if (sc_accept(parser, "=")) {
@@ -193,8 +191,6 @@ static sc_node *parse_from(sc_parser *parser, level loosest) {
         } else if (loosest <= TERNARY && sc_at(parser, "?")) {
             left = parse_ternaries(parser, left);
         } else if (loosest <= INSTANCEOF && sc_accept(parser, "instanceof")) {
-            if (parser->token->kind != SC_TOKEN_NAME)
-                sc_unsupported(parser, "a class named by an expression is");
             left = sc_wrap(parser, SC_NODE_INSTANCEOF, left, sc_parse_word(parser, SC_NODE_NAME));
         } else {
             sc_ascend(parser);

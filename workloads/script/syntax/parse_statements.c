@@ -16,12 +16,6 @@ static sc_node *parse_condition(sc_parser *parser) {
     return condition;
 }
 
-static sc_node *parse_body(sc_parser *parser) {
-    if (sc_at(parser, ":"))
-        sc_unsupported(parser, "the alternative syntax for blocks is");
-    return sc_parse_statement(parser);
-}
-
 sc_node *sc_parse_block(sc_parser *parser) {
     sc_node *block = sc_start(parser, SC_NODE_BLOCK);
     sc_list statements = {0};
@@ -40,7 +34,7 @@ static void parse_if(sc_parser *parser, sc_node *node) {
     bool has_condition = true;
     for (;;) {
         sc_node *condition = has_condition ? parse_condition(parser) : NULL;
-        sc_push(&branches, sc_wrap(parser, SC_NODE_BRANCH, condition, parse_body(parser)));
+        sc_push(&branches, sc_wrap(parser, SC_NODE_BRANCH, condition, sc_parse_statement(parser)));
         if (has_condition && sc_accept(parser, "else"))
             has_condition = sc_accept(parser, "if");
         else if (!has_condition || !sc_accept(parser, "elseif"))
@@ -51,11 +45,11 @@ static void parse_if(sc_parser *parser, sc_node *node) {
 
 static void parse_while(sc_parser *parser, sc_node *node) {
     node->second = parse_condition(parser);
-    node->fourth = parse_body(parser);
+    node->fourth = sc_parse_statement(parser);
 }
 
 static void parse_do(sc_parser *parser, sc_node *node) {
-    node->fourth = parse_body(parser);
+    node->fourth = sc_parse_statement(parser);
     sc_expect(parser, "while");
     node->second = parse_condition(parser);
     sc_expect(parser, ";");
@@ -66,14 +60,12 @@ static void parse_for(sc_parser *parser, sc_node *node) {
     node->first = parse_expressions(parser, ";");
     node->second = parse_expressions(parser, ";");
     node->third = parse_expressions(parser, ")");
-    node->fourth = parse_body(parser);
+    node->fourth = sc_parse_statement(parser);
 }
 
 static void parse_loop_value(sc_parser *parser, sc_node *node) {
     if (sc_accept(parser, "&"))
         node->flags |= SC_BY_REFERENCE;
-    if (sc_at(parser, "["))
-        sc_unsupported(parser, "destructuring is");
     node->third = sc_parse_chain(parser);
 }
 
@@ -87,7 +79,7 @@ static void parse_foreach(sc_parser *parser, sc_node *node) {
         parse_loop_value(parser, node);
     }
     sc_expect(parser, ")");
-    node->fourth = parse_body(parser);
+    node->fourth = sc_parse_statement(parser);
 }
 
 static void parse_jump(sc_parser *parser, sc_node *node) {
@@ -123,8 +115,7 @@ static void parse_global(sc_parser *parser, sc_node *node) {
 static void parse_declare(sc_parser *parser, sc_node *node) {
     (void)node;
     sc_expect(parser, "(");
-    if (!sc_accept(parser, "strict_types"))
-        sc_unsupported(parser, "a declare() of anything but strict_types is");
+    sc_expect(parser, "strict_types");
     sc_expect(parser, "=");
     sc_expect_kind(parser, SC_TOKEN_NUMBER, "0 or 1");
     sc_expect(parser, ")");
@@ -163,12 +154,6 @@ static sc_node *parse_any_statement(sc_parser *parser) {
             return sc_finish(parser, node);
         }
     }
-    if (sc_at_declaration(parser))
-        sc_unsupported(parser, "declaring a function, class or constant inside a block is");
-    if (sc_at(parser, "enum") && parser->token[1].kind == SC_TOKEN_NAME)
-        sc_unsupported(parser, "enums are");
-    if (parser->token->kind == SC_TOKEN_NAME && sc_token_is(parser->token + 1, ":"))
-        sc_unsupported(parser, "goto labels are");
     sc_node *expression = sc_parse_expression(parser);
     sc_expect(parser, ";");
     return expression;

@@ -1,31 +1,7 @@
-/* The parser's entry, its tools, and its words for what it does not support. */
+/* The parser's entry, and its tools. survey.c has the words for syntax that it lacks. */
 #include "workloads/script/syntax/parser.h"
 
 #include <strings.h>
-
-static const struct {
-    const char *words;
-    const char *what_is;
-} unsupported[] = {
-    {"try catch finally throw", "exceptions are"},
-    {"yield", "generators are"},
-    {"require require_once include include_once", "loading other files is"},
-    {"eval", "evaluating code is"},
-    {"namespace \\", "namespaces are"},
-    {"use", "imports and traits are"},
-    {"interface implements", "interfaces are"},
-    {"trait insteadof", "traits are"},
-    {"switch case default", "switch statements are"},
-    {"match", "match expressions are"},
-    {"list", "destructuring is"},
-    {"goto", "jumps to labels are"},
-    {"endif endwhile endfor endforeach", "the alternative syntax for blocks is"},
-    {"static", "static variables and late static binding are"},
-    {"...", "variadic parameters, unpacking and first-class callables are"},
-    {"$", "variable variables are"},
-    {"#[", "attributes in this position are"},
-    {"__halt_compiler", "halting the compiler is"},
-};
 
 void sc_push(sc_list *list, sc_node *node) {
     *(list->tail ? &list->tail->next : &list->head) = node;
@@ -42,8 +18,12 @@ bool sc_token_is(const sc_token *token, const char *text) {
 
 bool sc_at(const sc_parser *parser, const char *text) { return sc_token_is(parser->token, text); }
 
+bool sc_token_is_one_of(const sc_token *token, const char *words) {
+    return is_word(token) && sc_is_one_of(token->text.bytes, words);
+}
+
 bool sc_at_one_of(const sc_parser *parser, const char *words) {
-    return is_word(parser->token) && sc_is_one_of(parser->token->text.bytes, words);
+    return sc_token_is_one_of(parser->token, words);
 }
 
 bool sc_accept(sc_parser *parser, const char *text) {
@@ -71,25 +51,8 @@ bool sc_list_goes_on(sc_parser *parser, const sc_list *list, const char *closer)
     return !sc_accept(parser, closer);
 }
 
-static const char *unsupported_feature(const sc_parser *parser) {
-    for (size_t i = 0; i < SC_COUNT_OF(unsupported); i++)
-        if (sc_at_one_of(parser, unsupported[i].words))
-            return unsupported[i].what_is;
-    return NULL;
-}
-
-bool sc_at_unsupported(const sc_parser *parser) { return unsupported_feature(parser) != NULL; }
-
-void sc_unsupported(sc_parser *parser, const char *what_is) {
-    sc_refuse(parser->source, parser->token->line, "%s not supported", what_is);
-}
-
 void sc_unexpected(sc_parser *parser, const char *expected) {
     const sc_token *token = parser->token;
-    const char *feature = unsupported_feature(parser);
-    if (feature)
-        sc_refuse(parser->source, token->line, "%s not supported ('%s')", feature,
-                  token->text.bytes);
     if (token->kind == SC_TOKEN_END || token->kind == SC_TOKEN_STRING)
         sc_refuse(parser->source, token->line, "syntax error: expected %s, found %s", expected,
                   token->kind == SC_TOKEN_END ? "the end of the file" : "a string");
@@ -149,8 +112,8 @@ sc_node *sc_parse_word(sc_parser *parser, sc_node_kind kind) {
     return node;
 }
 
-sc_node *sc_parse(sc_source *source, sc_text text) {
-    sc_parser parser = {source, sc_tokenise(source, text), 0, "", ""};
+sc_node *sc_parse(sc_source *source, const sc_token *tokens) {
+    sc_parser parser = {source, tokens, 0, "", ""};
     sc_list statements = {0};
     while (parser.token->kind != SC_TOKEN_END)
         sc_push(&statements, sc_at_declaration(&parser) ? sc_parse_declaration(&parser)

@@ -5,6 +5,11 @@
 #include "workloads/script/syntax/lexer.h"
 #include "workloads/script/syntax/tree.h"
 
+/* No expression starts with one of these. */
+#define SC_STATEMENT_WORDS                                                                         \
+    "if else elseif while do for foreach as break continue return echo unset global class "        \
+    "const declare extends instanceof and or xor public protected private var abstract final"
+
 typedef struct sc_parser {
     sc_source *source;
     const sc_token *token; /* the next one; never passes the end */
@@ -23,6 +28,7 @@ void sc_push(sc_list *list, sc_node *node);
 
 /* Symbols and keywords are matched by their text, in any letter case. */
 bool sc_token_is(const sc_token *token, const char *text);
+bool sc_token_is_one_of(const sc_token *token, const char *words);
 bool sc_at(const sc_parser *parser, const char *text);
 bool sc_at_one_of(const sc_parser *parser, const char *words);
 bool sc_accept(sc_parser *parser, const char *text);
@@ -32,10 +38,8 @@ sc_text sc_expect_kind(sc_parser *parser, sc_token_kind kind, const char *descri
 /* Before each item of a list with commas: false, having passed `closer`, once the list ends. */
 bool sc_list_goes_on(sc_parser *parser, const sc_list *list, const char *closer);
 
-/* Refuses the next token: by name if it begins something unsupported, else as a syntax error. */
+/* Refuses the next token, as a syntax error. */
 _Noreturn void sc_unexpected(sc_parser *parser, const char *expected);
-_Noreturn void sc_unsupported(sc_parser *parser, const char *what_is);
-bool sc_at_unsupported(const sc_parser *parser);
 
 /* Every recursion of the parser passes these. */
 void sc_descend(sc_parser *parser);
@@ -54,5 +58,7 @@ sc_node *sc_parse_block(sc_parser *parser);
 sc_node *sc_parse_closure(sc_parser *parser);
 sc_node *sc_parse_declaration(sc_parser *parser);
 bool sc_at_declaration(const sc_parser *parser);
+/* The token after the attribute that starts at `token`, or the end. */
+const sc_token *sc_after_attribute(const sc_token *token);
 
 #endif

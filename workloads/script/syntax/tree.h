@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "workloads/script/number.h"
-#include "workloads/script/source.h"
+#include "workloads/script/syntax/lexer.h"
 
 /* The comments name `first`, `second`, `third` and `fourth`; a child in brackets may be NULL. */
 typedef enum sc_node_kind {
@@ -97,7 +97,7 @@ typedef struct sc_node {
 } sc_node;
 
 /* The script's top level, as a block. */
-sc_node *sc_parse(sc_source *source, sc_text text);
+sc_node *sc_parse(sc_source *source, const sc_token *tokens);
 
 static inline bool sc_is_step(const sc_node *node) {
     return node->kind == SC_NODE_ELEMENT || node->kind == SC_NODE_PROPERTY;

@@ -3,6 +3,7 @@
  * A command's argv[0] is its own name, and its result is the exit status.
  */
 #include "harness/cli/options.h"
+#include "harness/compare/compare.h"
 #include "harness/exec/exec.h"
 #include "harness/leaks/command.h"
 #include "harness/report/report.h"
@@ -30,6 +31,7 @@ static const command commands[] = {
     {"stress", stress_command, "random operations, checked against an oracle"},
     {"tune", tune_command, "find the best policy under limits, and the PHP to paste"},
     {"leaks", leaks_main, "name the cycles that become garbage, and who holds what grows"},
+    {"compare", compare_command, "what changed between two results files, for CI"},
     {"report", report_command, "plots and one HTML page from results files"},
     {"help", help_command, "this list, or with a command's name its options"},
 };

@@ -7,6 +7,7 @@ root=$(cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.." && pwd)
 # PACKAGE, or PACKAGE:COMMAND where any other source of that command will do as well.
 build_packages=(gcc:cc g++:c++ libc6-dev make:make cmake:cmake pkg-config:pkg-config
     libjansson-dev libjemalloc-dev libbenchmark-dev)
+php_packages=(php-cli:php php-dev:php-config)
 # shellcheck disable=SC2034 # for the scripts that source this one
 plot_packages=(gnuplot-nox:gnuplot fonts-dejavu-core)
 
@@ -60,6 +61,13 @@ install_missing() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null ||
         die 1 "could not install: ${missing[*]}"
+}
+
+# install_apps: PHP, what builds an extension for it, and the libraries that the apps use.
+install_apps() {
+    local libraries
+    mapfile -t libraries < <(awk '/^[a-z]/ { print $1 }' "$root/workloads/apps/packages.txt")
+    install_missing "${php_packages[@]}" "${libraries[@]}"
 }
 
 # configure FOLDER [CMAKE_OPTION...]

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What hyperfine.sh and ratios.sh share: their options, their sections and the list of twins.
+# What the measuring scripts share: their options, their sections and the list of twins.
 # The script that sources it sets $known_sections, and may add to $option.
 
 # shellcheck source=common.sh
@@ -32,8 +32,8 @@ read_arguments() {
         esac
     done
     ((${#sections[@]} > 0)) || sections=("${known_sections[@]}")
-    for name in repeat jobs; do
-        [[ ${option[$name]} =~ ^([1-9][0-9]{0,8})?$ ]] ||
+    for name in repeat runs jobs; do
+        [[ ${option[$name]-} =~ ^([1-9][0-9]{0,8})?$ ]] ||
             die 2 "--$name takes a whole number from 1, not '${option[$name]}'"
     done
 }

@@ -112,7 +112,7 @@ static void dump(const json_t *value, int indent, FILE *out) {
     fprintf(out, "\n%*s%c", indent, "", is_object ? '}' : ']');
 }
 
-static void print_json(const json_t *document, FILE *out) {
+void results_print_json(const json_t *document, FILE *out) {
     dump(document, 0, out);
     fputc('\n', out);
 }
@@ -121,7 +121,7 @@ static bool write_file(const json_t *document, const char *path) {
     char *text = NULL;
     size_t length = 0;
     FILE *memory = must(open_memstream(&text, &length));
-    print_json(document, memory);
+    results_print_json(document, memory);
     bool written = fclose(memory) == 0 && file_write_whole(path, text, length);
     if (!written)
         cli_say("-o: cannot write '%s': %s", path, strerror(errno));
@@ -136,7 +136,7 @@ int results_publish(const json_t *document, const results_output *output,
     bool written = !output->path || is_standard_output(output->path) ||
                    json_array_size(entries) == 0 || write_file(document, output->path);
     if (output->format == FORMAT_JSON || is_standard_output(output->path))
-        print_json(document, stdout);
+        results_print_json(document, stdout);
     else if (output->format == FORMAT_CSV)
         results_print_csv(entries, stdout);
     else

@@ -45,6 +45,8 @@ json_t *results_texts(const char *const *texts, size_t count); /* a list; "" sta
 int results_publish(const json_t *document, const results_output *output,
                     void (*print_table)(const json_t *document, FILE *out));
 
+void results_print_json(const json_t *document, FILE *out);
+
 /* The entries' single values, with the interval of each timed figure; no series. */
 void results_print_csv(const json_t *entries, FILE *out);
 

@@ -150,6 +150,14 @@ char *entry_label(const json_t *entries, const json_t *entry) {
     return label;
 }
 
+char *entry_name(const json_t *entries, const json_t *entry) {
+    char *name = entry_workload(entries, entry), *label = entry_label(entries, entry);
+    text_append(&name, " on %s", label);
+    text_flatten(name);
+    free(label);
+    return name;
+}
+
 char *entry_parameters(const json_t *parameters) {
     char *text = text_printf("%s", "");
     const char *name;

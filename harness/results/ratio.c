@@ -104,3 +104,8 @@ json_t *ratio_as_json(estimate ratio) {
     return json_pack("{so so so}", "value", results_number(ratio.median), "low",
                      results_number(ratio.low), "high", results_number(ratio.high));
 }
+
+estimate ratio_from_json(const json_t *ratio) {
+    return (estimate){entry_number(ratio, "value"), entry_number(ratio, "low"),
+                      entry_number(ratio, "high")};
+}

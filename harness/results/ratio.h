@@ -35,5 +35,6 @@ estimate entry_time_ratio(const json_t *entry, const json_t *other);
 
 /* {value, low, high}, or null if the ratio is unknown. A new reference. */
 json_t *ratio_as_json(estimate ratio);
+estimate ratio_from_json(const json_t *ratio);
 
 #endif

@@ -111,6 +111,7 @@ static const field entry_fields[] = {
     {"arguments ini notes", &texts, false},
     {"utilisation", &shares, false},
     {"ratios", &ratios, false},
+    {"ratio_words", &object, false},
     {"jobs root_buffer collect_every collect_roots collect_growth request_jobs memory_limit "
      "duration_seconds slice repeats jobs_done requests runs collected threshold roots total_runs "
      "total_collected policy_collections peak_bytes collector_bytes live_bytes garbage_bytes "

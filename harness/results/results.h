@@ -48,6 +48,7 @@ char *entry_policy(const json_t *entry);
 char *entry_workload(const json_t *entries, const json_t *entry);
 char *entry_settings(const json_t *entries, const json_t *entry);
 char *entry_label(const json_t *entries, const json_t *entry);
+char *entry_name(const json_t *entries, const json_t *entry); /* "ring on php82", on one line */
 
 /* Whether any entry has a root buffer of another size than PHP's own. */
 bool entries_vary_root_buffer(const json_t *entries);

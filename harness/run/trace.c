@@ -51,20 +51,17 @@ static void write_events(FILE *out, size_t process, const measurement *found) {
 }
 
 static void write_cell(FILE *out, const json_t *entries, size_t index, const measurement *found) {
-    const json_t *entry = json_array_get(entries, index);
-    char *workload = entry_workload(entries, entry), *label = entry_label(entries, entry);
-    text_append(&workload, " on %s", label);
+    char *name = entry_name(entries, json_array_get(entries, index));
     fputs(index ? ",\n" : "", out);
-    write_name(out, index + 1, workload);
+    write_name(out, index + 1, name);
     write_events(out, index + 1, found);
     if (found->log.count < found->pause_times.count)
         cli_say("--trace: %s has only the first %s of its %s pauses; trace fewer cells or jobs",
-                workload, format_count((double)found->log.count).text,
+                name, format_count((double)found->log.count).text,
                 format_count((double)found->pause_times.count).text);
     else if (found->outcome == OUTCOME_OK && !found->pauses_known)
-        cli_say("--trace: the pauses of %s could not all be timed", workload);
-    free(workload);
-    free(label);
+        cli_say("--trace: the pauses of %s could not all be timed", name);
+    free(name);
 }
 
 bool trace_write(const char *path, const trial *const *trials, const json_t *entries) {

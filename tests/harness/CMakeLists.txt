@@ -1,4 +1,4 @@
-foreach(unit quantities recorders results)
+foreach(unit growth quantities ratios recorders results)
   cyclebench_unit_test(harness-${unit} SOURCES test_${unit}.c LIBRARIES cyclebench_harness)
   set_tests_properties(harness-${unit} PROPERTIES LABELS sanitize WORKING_DIRECTORY
                                                                   ${CMAKE_CURRENT_SOURCE_DIR})
@@ -8,7 +8,7 @@ if(NOT CYCLEBENCH_SANITIZE)
 endif()
 
 # Every function named test_CASE in these scripts is a test; test_quick_CASE is sanitized too.
-foreach(script run real tune)
+foreach(script compare run real tune)
   set(path ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(STRINGS ${path} functions REGEX "^test_")

@@ -18,6 +18,7 @@ figures() { equal "$(jq -c "[.results[] | $1]" out.json)" "$2"; }
 
 # holds CONDITION: of the whole of out.json.
 holds() {
+    [[ -s out.json ]] || fail "out.json is empty"
     jq -e "$1" out.json >/dev/null ||
         fail "not true: $1: $(jq -c 'del(.. | .timeline?, .pauses?, .pause_histogram?, .samples?)' out.json)"
 }

@@ -10,7 +10,9 @@ test_quick_lists_and_helps() {
     has list.txt services=100000
     "$CYCLEBENCH" list --format json >out.json
     holds '(.workloads | length) >= 12 and .strategies[0].name == "php52"'
-    for command in list run tune; do
+    holds '(.apps | length) > 0 and all(.strategies[]; .group and .traits.is_uncounted != null)'
+    has list.txt "group new"
+    for command in list run tune compare; do
         "$CYCLEBENCH" help $command >help.txt
         has help.txt "Usage: cyclebench $command"
     done
@@ -30,6 +32,13 @@ test_quick_wrong_calls() {
     exits 2 "give NAME=VALUE" "$CYCLEBENCH" run -w ring -p length
     exits 2 "--root-buffer: '0' is not valid" "$CYCLEBENCH" run --root-buffer 1k,0
     exits 2 "--memory-limit: '12Q' is not valid" "$CYCLEBENCH" run --memory-limit 12Q
+    exits 2 "--collect-roots: '50,000' is not valid" "$CYCLEBENCH" run --collect-roots 50,000
+    exits 2 "--param: '1,000' is not valid" "$CYCLEBENCH" run -w ring -p length=1,000
+    exits 2 "or a group: php, new" "$CYCLEBENCH" run -s old
+    exits 2 "--set: unknown option 'nothing'" "$CYCLEBENCH" run --set nothing=1
+    exits 2 "--baseline php53 is not among" "$CYCLEBENCH" run -s php82 --baseline php53
+    exits 2 "add --php PATH or --inside PATH" "$CYCLEBENCH" run -d opcache.enable_cli=1
+    exits 2 "name a file of its own" "$CYCLEBENCH" run -o out.json --trace out.json
     exits 2 "--timeout: '0s' is not valid" "$CYCLEBENCH" run --timeout 0s
     exits 2 "unknown value 'maybe'; choose from on|off" "$CYCLEBENCH" run --gc maybe
     exits 2 "give one of them" "$CYCLEBENCH" run -n 5 --duration 1s
@@ -56,6 +65,102 @@ test_warm_up_is_not_growth() {
     figures .growth_bytes_per_job '[0]'
     measure -s php52 -w ring -n 2000 # nor is a handle table that leaked objects fill
     figures .growth_bytes_per_job '[0]'
+}
+
+# batches PERIOD LEAK: a buffer that is flushed, over a list that gains 216 bytes a job or none.
+batches() {
+    php_file "batch-$1-$2.php" '$batch = []; $history = null;
+        function job($n) {
+            global $batch, $history;
+            if ('"$2"') { $history = [$history]; }
+            $item = new stdClass; $item->self = $item; $item->text = str_repeat("x", 10000);
+            $batch[] = $item;
+            if (($n + 1) % '"$1"' == 0) { $batch = []; }
+        }'
+}
+
+test_growth_is_right_under_a_flushed_buffer() {
+    for period in 120 125 700; do batches $period 0 && batches $period 1; done
+    measure -s php82 --php php -w batch-120-0.php,batch-125-0.php,batch-120-1.php,batch-125-1.php
+    figures .growth_bytes_per_job '[0,0,0,0,216,216,216,216]'
+    "$CYCLEBENCH" run -s php82 -w batch-700-1.php,batch-120-1.php --repeat 1 -o out.json >table.txt
+    figures '[.growth_bytes_per_job, .growth_unclear]' '[[null,true],[216,false]]'
+    has table.txt "Growth is unclear"
+    has table.txt "cyclebench leaks -w batch-120-1.php"
+}
+
+test_quick_ratios_are_to_a_baseline() {
+    measure -s php82,php85,php53 -w ring,acyclic -n 20 --repeat 3
+    figures .baseline '[1,1,1,4,4,4]'
+    holds '.results | ([.[0, 1].samples.wall_seconds] | transpose | map(.[0] / .[1]) | sort) as $rounds
+        | .[0].ratios.wall_seconds | (.value / $rounds[1] - 1 | fabs) < 1e-6 and .low < .value and .value < .high'
+    holds 'all(.results[]; .host == "model" and .cpu_seconds > 0 and .ratios.cpu_seconds.value > 0)'
+    measure -s php82,php85,php53 -w ring -n 20 --baseline php53
+    figures .baseline '[2,2,2]'
+    measure -s php85,php82 -w fat-cycle -n 200 --memory-limit 1M,-1 # the first row does not finish
+    figures '[.memory_limit, .baseline, .ratios.wall_seconds.value == null]' \
+        '[[1048576,1,true],[null,1,false],[1048576,1,true],[null,1,false]]'
+}
+
+test_rounds_go_on_only_while_they_can_tell_more() {
+    "$CYCLEBENCH" run -s php82,php85 -w ring -n 20 --budget 1ns -o - >out.json
+    holds 'all(.results[]; .repeats == 6 or .repeats == 7)'
+    "$CYCLEBENCH" run -s php82 -w ring -n 20 -o - >out.json
+    figures .repeats '[5]'
+    [[ ! -e - ]] || fail "-o - made a file"
+}
+
+test_quick_groups_options_and_sizes_sweep() {
+    "$CYCLEBENCH" list --format json >list.json
+    measure -s new -w ring -n 1
+    figures .strategy "$(jq -c '[.strategies[] | select(.group == "new").name]' list.json)"
+    read -r strategy option least most < <(jq -r 'first(.strategies[] | [.name] + (.options[]
+        | [.name, .minimum, .maximum])) | join(" ")' list.json)
+    measure -s "php82,$strategy" -w ring -n 1 --set "$option=$least,$most"
+    figures "[.settings[]]" "[[],[$least],[$most]]"
+    exits 2 "is not valid for $strategy" "$CYCLEBENCH" run -s "$strategy" --set "$option=much"
+    "$CYCLEBENCH" run -s php82 -w ring,acyclic -n 1 -p length=2,3,rows=5 --repeat 1 -o out.json >table.txt
+    figures '[.parameters.length // .parameters.rows, .baseline]' '[[2,0],[3,1],[5,2]]'
+    has table.txt "ring (length=3), 1 job"
+}
+
+test_quick_nothing_is_dropped_in_silence() {
+    measure -s php82 -w ring -n 5 -n 7 --collect-every 12,500 2>errors.txt
+    figures '[.jobs, .collect_every]' '[[7,12],[7,500]]'
+    has errors.txt "--jobs takes one value: using '7', not '5'"
+    has errors.txt "taking '12,500' as a list"
+}
+
+test_quick_min_heap_is_the_least_limit_to_2_percent() {
+    measure -s php82,paced -w fat-cycle -n 200 --min-heap
+    while read -r strategy least; do
+        measure -s "$strategy" -w fat-cycle -n 200 --memory-limit "$least,$((least * 100 / 103))"
+        figures .status '["ok","out-of-memory"]'
+    done < <(jq -r '.results[] | "\(.strategy) \(.min_heap_bytes)"' out.json | sort)
+}
+
+test_quick_a_trace_has_every_pause() {
+    measure -s php82,php52 -w ring -n 4000 -p length=2 --gc off --collect-every 4 --trace trace.json
+    holds '.results[0] | .utilisation_curve.share | length > 0 and all(. >= 0 and . < 1)'
+    jq --slurpfile run out.json '.run = $run[0].results[0]' trace.json >both.json
+    mv both.json out.json
+    holds '[.traceEvents[] | select(.ph == "M").args.name] == (["php82", "php52"] | map("ring on \(.) (gc off, every 4 jobs)"))'
+    holds '[.traceEvents[] | select(.name == "pause" and .pid == 1).dur] as $pauses
+        | ($pauses | length) == 1000 and (($pauses | add) / 1e6 - .run.gc_seconds | fabs) < 1e-6'
+    holds '[.traceEvents[] | select(.name == "heap" and .pid == 1).ts] | length > 2000 and . == sort'
+}
+
+test_quick_a_script_cannot_undo_the_settings() {
+    php_file willful.php 'gc_enable(); ini_set("memory_limit", "-1");
+        function job($n) { $a = [str_repeat("x", 100)]; $a[] = &$a; }'
+    measure -s php82 -w willful.php -n 12k --gc off --memory-limit 64M,1M
+    figures '[.status, .runs, (.notes | length)]' '[["ok",0,2],["out-of-memory",0,2]]'
+}
+
+test_quick_a_row_that_real_php_would_not_finish_says_so() {
+    php_file halves.php '$kept = []; function job($n) { global $kept; $kept[] = str_repeat("x", 1100000); }'
+    measure -s php82 -w halves.php -n 10 --memory-limit 16M,32M
+    figures '[.status, (.notes[] | startswith("real PHP would not finish"))]' '[["ok",true],["ok"]]'
 }
 
 test_quick_fixed_buffers_lose_roots_when_off() {
@@ -109,6 +214,9 @@ test_quick_scripts() {
     figures '[.status, .jobs, .jobs_done, .roots]' '[["ok",1000,1000,1000],["ok",1,1,1],["ok",1000,8,0]]'
     measure -s php82 -w once.php -n 3
     figures '[.jobs_done, .requests]' '[[3,3]]'
+    php_file fails.php 'function job($n) { if ($n == 5) { exit(3); } }'
+    measure -s php82 -w fails.php
+    figures '[.status, .jobs_done]' '[["error",5]]'
 }
 
 test_failures_become_rows() {
@@ -167,6 +275,7 @@ test_quick_table_and_csv() {
     php_file '=1+1,"x".php' 'function job($n) {}'
     "$CYCLEBENCH" run -s php82 -w '=1+1,"x".php' --repeat 1 --format csv >out.csv
     has out.csv "php82,,,\"'=1+1,\"\"x\"\".php\",,1000,10000,false,on"
+    has out.csv "job_max_seconds_high,host,"
     has out.csv wall_seconds,wall_seconds_low,wall_seconds_high
 }
 

@@ -1,45 +1,11 @@
-/* Intervals, percentiles, thinning, strides and growth, on made-up numbers. */
+/* Percentiles, thinning, strides, utilisation and preemption, on made-up numbers. */
 #include "unit.h"
 
-#include "harness/results/statistics.h"
-#include "harness/run/histogram.h"
-#include "harness/run/series.h"
+#include "harness/run/measurement.h"
 #include "harness/run/stride.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* Skewed, as timings are, and not log-normal. Its median is 1 + ln 2. */
-static double skewed(unsigned short *seed) { return 1 - log(1 - erand48(seed)); }
-
-/* With the same median. Under six samples, the promise is only for this shape. */
-static double log_normal(unsigned short *seed) {
-    double radius = sqrt(-2 * log(1 - erand48(seed)));
-    return (1 + M_LN2) * exp(radius * cos(2 * M_PI * erand48(seed)));
-}
-
-TEST(intervals_hold_the_median_95_times_in_100) {
-    enum { TRIALS = 4000 };
-    unsigned short seed[3] = {1, 2, 3};
-    for (size_t count = 2; count <= 20; count++) {
-        int held = 0;
-        for (int trial = 0; trial < TRIALS; trial++) {
-            double samples[20];
-            for (size_t i = 0; i < count; i++)
-                samples[i] = count < 6 ? log_normal(seed) : skewed(seed);
-            estimate found = estimate_median(samples, count);
-            held += found.low <= 1 + M_LN2 && 1 + M_LN2 <= found.high;
-        }
-        assert_in_range(held, TRIALS * 94 / 100, TRIALS);
-    }
-}
-
-TEST(intervals_shed_outliers_from_eleven_samples) {
-    estimate eleven = estimate_median((double[]){900, 1, 10, 4, 5, 6, 7, 8, 9, 3, 2}, 11);
-    assert_true(eleven.low == 2 && eleven.median == 6 && eleven.high == 10);
-    estimate one = estimate_median((double[]){3}, 1);
-    assert_true(one.median == 3 && isnan(one.low));
-}
 
 TEST(percentiles_are_close_and_the_maximum_exact) {
     static histogram durations;
@@ -85,10 +51,55 @@ TEST(only_short_jobs_share_a_reading_of_the_clock) {
     assert_int_equal(strides_for(&pace, 1000, 1000000), 1000);
 }
 
+/* A run is marked out microsecond by microsecond, with bursts of pauses of many lengths. */
+TEST(utilisation_agrees_with_trying_every_window) {
+    enum { RUN = 250000 };
+    static uint32_t paused_by[RUN + 1];
+    unsigned short seed[3] = {4, 5, 6};
+    for (int doublings = 0; doublings < 14; doublings++) {
+        utilisation record = {0};
+        for (uint64_t at = 0, length = 0; at < RUN; at += length) {
+            bool pausing = nrand48(seed) % 2, bursting = at / 7000 % 5 == 2;
+            length = 1 + (uint64_t)nrand48(seed) % (pausing || bursting ? 1u << doublings : 900);
+            length = length < RUN - at ? length : RUN - at;
+            for (uint64_t i = at; i < at + length; i++)
+                paused_by[i + 1] = paused_by[i] + pausing;
+            if (pausing)
+                utilisation_add(&record, 1000 * at, 1000 * length);
+        }
+        for (size_t window = 0; window <= WINDOW_100MS; window++) {
+            uint64_t width = utilisation_window(window) / 1000;
+            double most = 0;
+            for (uint64_t start = 0; start + width <= RUN; start++)
+                most = fmax(most, paused_by[start + width] - paused_by[start]);
+            double least = utilisation_least(&record, window, RUN / 1e6);
+            assert_true(fabs(least - (1 - most / (double)width)) <= 1.0 / WINDOW_PARTS);
+        }
+        assert_true(isnan(utilisation_least(&record, UTILISATION_WINDOWS - 1, RUN / 1e6)));
+    }
+}
+
+static bool is_preempted(double cpu_seconds, uint64_t waits, uint64_t longest_pause) {
+    measurement *found = measurement_create();
+    found->wall_seconds = 1;
+    measurement_add_pause(found, 0, longest_pause);
+    measurement_add_usage(found, cpu_seconds, waits, 3);
+    bool preempted = measurement_was_preempted(found);
+    measurement_free(found);
+    return preempted;
+}
+
+TEST(time_off_the_core_is_preemption_unless_the_program_waited) {
+    assert_true(is_preempted(0.9, 0, 77000));
+    assert_false(is_preempted(0.9, 100, 77000));
+    assert_false(is_preempted(0.995, 0, 77000));
+    assert_true(is_preempted(0.995, 0, 5000000)); /* it may be all of that pause */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(intervals_hold_the_median_95_times_in_100),
-        cmocka_unit_test(intervals_shed_outliers_from_eleven_samples),
+        cmocka_unit_test(utilisation_agrees_with_trying_every_window),
+        cmocka_unit_test(time_off_the_core_is_preemption_unless_the_program_waited),
         cmocka_unit_test(percentiles_are_close_and_the_maximum_exact),
         cmocka_unit_test(thinning_keeps_every_tooth),
         cmocka_unit_test(only_short_jobs_share_a_reading_of_the_clock)};

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # tools.sh TEST BUILD_FOLDER: the measuring tools, at sizes too small to say anything of speed.
+# shellcheck disable=SC2016 # the backquotes are Markdown's
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
 build=$2
@@ -54,42 +55,34 @@ test_hyperfine() {
 }
 
 test_ratios() {
-    "$root/scripts/ratios.sh" --jobs 1 --repeat=1 --output . >tables.md
-    [[ $(grep -c '^| ring | [0-9]' tables.md) == 4 ]] || fail "ring is not in four tables"
-    grep -q '^| idle-heap | [0-9]' tables.md
-    has_line tables.md '| Bytes leaked | 0 | none | yes |'
+    "$root/scripts/ratios.sh" --jobs 1 --repeat=1 --output . generators scripts recorders paced shapes >tables.md
+    [[ $(grep -c '^| ring | .* (one round) |' tables.md) -ge 4 ]] || fail "ring is not in four tables"
+    grep -q '^| idle-heap | `paced` | [0-9]' tables.md
     refuses --php85 "$root/scripts/ratios.sh" collector
     refuses "'0'" "$root/scripts/ratios.sh" --repeat 0
     refuses "'./no-php'" "$root/scripts/ratios.sh" --php ./no-php
+
+    "$root/scripts/repeatability.sh" --runs 2 --jobs 1 --budget 1ms --output . copy-on-write >tally.md
+    awk -F'|' '/^. copy-on-write/ { found = $3 + $4 + $5 + $6 } END { exit found != 2 }' tally.md ||
+        fail "two runs are not tallied: $(cat tally.md)"
 }
 
-# tabulate SECTION [WORKLOAD, MODEL_SECONDS, REAL_SECONDS]...: from made-up figures, each
-# one time or a list of them.
+# tabulate FIGURE [WORKLOAD, MODEL_SECONDS, REAL_SECONDS]...: from made-up figures.
 tabulate() {
-    jq -n --jsonargs '{results: [$ARGS.positional[] as [$workload, $model, $real]
-        | {strategy: "php82", seconds: $model}, {strategy: "real", version: "8.2.0", seconds: $real}
-        | ([.seconds] | flatten) as $times | ($times | sort | .[length / 2 | floor]) as $median
-        | . + {$workload, status: "ok", wall_seconds: $median, gc_seconds: $median,
-               samples: {wall_seconds: $times, gc_seconds: $times}}]}' "${@:2}" |
-        jq -rs --arg section "$1" -f "$root/scripts/ratios.jq" >tables.md
+    jq -n --jsonargs '{results: [$ARGS.positional | to_entries[] | .value as [$workload, $model, $real]
+        | {baseline: (2 * .key + 1), $workload, status: "ok"}
+        + ({strategy: "php82", wall_seconds: $model, ratio_words: {wall_seconds: "words"},
+            ratios: {wall_seconds: {value: (if $model then $model / $real else null end)}}},
+           {strategy: "real", version: "8.2.0", wall_seconds: $real})]}' "${@:2}" |
+        jq -rs --arg figure "$1" -f "$root/scripts/ratios.jq" >tables.md
 }
 
 test_ratio_arithmetic() {
-    tabulate generators '["a", 0.125, 1]' '["b", 0.4, 0.2]'
-    has_line tables.md '| a | 125.0 | 1000.0 | 0.13 |'
-    has_line tables.md '| Geometric mean | 0.50 | at most 0.8 | yes |'
-    has_line tables.md '| Highest | 2.00 | at most 1.2 | **no** |'
-
-    # The machine halves its speed between the two measurements of the second round.
-    tabulate scripts '["a", [1, 1, 2], [1, 2, 2]]' '["even", [1, 3], [1, 1]]'
-    has_line tables.md '| a | 1000.0 | 2000.0 | 1.00 |'
-    has_line tables.md '| even | 3000.0 | 1000.0 | 2.00 |'
-
-    tabulate scripts '["a", 1, 1]' '["b", null, 1]'
-    has_line tables.md '| Geometric mean | - | at most 2 | **no** |'
-
-    tabulate collector '["a", 0.105, 0.1]' '["brief", 0.001, 0.04]'
-    has_line tables.md '| Lowest | 1.05 | at least 0.6 | yes |'
+    tabulate wall_seconds '["a", 0.125, 1]' '["b", 0.4, 0.2]'
+    has_line tables.md '| a | `php82` | 125.0 | 1000.0 | words |'
+    has_line tables.md '| geometric mean | `php82` |  |  | 0.50 of the baseline |'
+    tabulate wall_seconds '["a", 1, 1]' '["b", null, 1]'
+    has_line tables.md '| geometric mean | `php82` |  |  | - of the baseline |'
 }
 
 "test_$1"

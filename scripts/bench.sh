@@ -32,10 +32,10 @@ compare_apps() {
     full_size='build/cyclebench run --inside php -s new -w apps'
 }
 
-subject=models default_folder=$root/build/bench arguments=()
+subject=models default_folder=$root/build/bench targets=(cyclebench) arguments=()
 for argument; do
     case $argument in
-    --apps) subject=apps default_folder=$root/build/bench-apps ;;
+    --apps) subject=apps default_folder=$root/build/bench-apps targets+=(extension) ;;
     -h | --help | [^-]*) arguments+=("$argument") ;;
     *) die 2 "unknown option '$argument'; choose from --apps, --help" ;;
     esac
@@ -43,7 +43,7 @@ done
 folder_argument "$default_folder" "${arguments[@]}"
 install_missing "${build_packages[@]}" "${plot_packages[@]}"
 [[ $subject != apps ]] || install_apps
-build_optimised cyclebench
+build_optimised "${targets[@]}"
 
 "compare_$subject"
 "$cyclebench" report "${files[@]}" -o "$folder" >/dev/null

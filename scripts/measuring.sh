@@ -54,7 +54,7 @@ require_php() {
 prepare() {
     folder=$(realpath -m -- "${option[output]:-$1}")
     { mkdir -p -- "$folder" && [[ -w $folder ]]; } 2>/dev/null || die 2 "cannot write to '$folder'"
-    [[ -n ${CYCLEBENCH-} ]] || build_optimised cyclebench
+    [[ -n ${CYCLEBENCH-} ]] || build_optimised cyclebench extension
     cyclebench=${CYCLEBENCH:-$root/build/cyclebench}
     jobs_option=(${option[jobs]:+--jobs "${option[jobs]}"})
 }

@@ -27,12 +27,6 @@ bool entry_interval(const json_t *entry, const char *name, double *low, double *
     return json_array_size(interval) == 2;
 }
 
-bool entry_clearly_below(const json_t *a, const json_t *b, const char *name) {
-    double a_low, a_high, b_low, b_high;
-    return entry_interval(a, name, &a_low, &a_high) && entry_interval(b, name, &b_low, &b_high) &&
-           a_high < b_low;
-}
-
 /* A file that lacks `uses_root_buffer` shows a strategy with no collector by its threshold. */
 double entry_root_buffer(const json_t *entry) {
     const json_t *uses = json_object_get(entry, "uses_root_buffer");
@@ -141,7 +135,7 @@ bool entries_vary_root_buffer(const json_t *entries) {
 
 char *entry_label(const json_t *entries, const json_t *entry) {
     char *label = entry_engine(entry), *settings = entry_settings(entries, entry);
-    double roots = entry_number(entry, "root_buffer");
+    double roots = entry_root_buffer(entry);
     bool buffer = !isnan(roots) && entries_vary_root_buffer(entries);
     if (buffer || *settings)
         text_append(&label, " (%s%s%s)", buffer ? format_count_option((uint64_t)roots).text : "",

@@ -90,10 +90,10 @@ static const shape text = {is_text, "a string"}, texts = {is_texts, "a list of s
 static const field document_fields[] = {{"machine", &object, true},
                                         {"command", &texts, true},
                                         {"results", &list, true},
-                                        {"cyclebench date verdict summary php", &text, false},
+                                        {"cyclebench date verdict summary php command_line alternative_php alternative_command_line", &text, false},
                                         {"interrupted whole_program", &truth, false},
-                                        {"growth_bytes_per_job", &figure, false},
-                                        {"cycles holders", &list, false},
+                                        {"growth_bytes_per_job gc_share recycle_at_job", &figure, false},
+                                        {"cycles holders finalists", &list, false},
                                         {"notes", &texts, false},
                                         {"limits reachable_growth prediction", &object, false},
                                         {0}};
@@ -162,7 +162,7 @@ static char *check_fields(const json_t *holder, const char *place, const field *
 
 static char *check_named_entries(const json_t *holder) {
     static const char *const names[] = {"default", "recommended", "best_rule", "nearest_miss",
-                                        "best_root_buffer"};
+                                        "best_root_buffer", "alternative", "best_collector"};
     char *fault = NULL;
     for (size_t i = 0; !fault && i < COUNT_OF(names); i++) {
         const json_t *entry = json_object_get(holder, names[i]);
@@ -197,6 +197,8 @@ static char *check_contents(const json_t *document) {
         fault = check_fields(json_object_get(document, "machine"), "machine", machine_fields);
     if (!fault)
         fault = check_list(document, "results", entry_fields);
+    if (!fault)
+        fault = check_list(document, "finalists", entry_fields);
     if (!fault)
         fault = check_leaks(document, "cycles");
     if (!fault)

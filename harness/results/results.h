@@ -29,9 +29,6 @@ bool entry_is_ok(const json_t *entry);
 /* The 95% interval of a timed figure. False if it has none, as after a single repeat. */
 bool entry_interval(const json_t *entry, const char *name, double *low, double *high);
 
-/* Whether `a`'s figure is below `b`'s with no overlap of their intervals. */
-bool entry_clearly_below(const json_t *a, const json_t *b, const char *name);
-
 /* NaN for a strategy on which the root buffer has no effect. */
 double entry_root_buffer(const json_t *entry);
 

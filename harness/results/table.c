@@ -135,7 +135,7 @@ static void add_rows(grid *table, const group *rows, bool by_rate) {
     for (size_t i = 0; i < json_array_size(rows->rows); i++) {
         const json_t *entry = json_array_get(rows->rows, i);
         char *engine = entry_engine(entry), *settings = entry_settings(rows->rows, entry);
-        double roots = entry_number(entry, "root_buffer");
+        double roots = entry_root_buffer(entry);
         grid_add(table, "%s", rows->name);
         grid_add(table, "%s", engine);
         grid_add(table, "%s%s", isnan(roots) ? "-" : format_count_option((uint64_t)roots).text,

@@ -247,22 +247,20 @@ json_t *trial_entry(const trial *one) {
     return entry;
 }
 
-void trial_add_ratios(json_t *entry, const trial *one, const trial *baseline) {
+json_t *trial_ratios(const trial *one, const trial *baseline) {
+    json_t *ratios = must(json_object());
+    for (sampled which = 0; which < COUNT_OF(timed_names); which++)
+        json_object_set_new(ratios, timed_names[which], ratio_as_json(trial_ratio(one, baseline, which)));
+    return ratios;
+}
+
+json_t *trial_ratio_words(const trial *one, const trial *baseline) {
     static const sampled durations[] = {GC_SECONDS, PAUSE_MAX, JOB_MAX};
-    json_t *ratios = json_null(), *words = json_null();
-    if (trial_is_ok(one)) {
-        ratios = json_object();
-        words = json_pack("{ss}", timed_names[WALL_SECONDS],
+    json_t *words = json_pack("{ss}", timed_names[WALL_SECONDS],
                           ratio_words(trial_time_ratio(one, baseline), "faster", "slower").text);
-        for (sampled which = 0; which < COUNT_OF(timed_names); which++)
-            json_object_set_new(ratios, timed_names[which],
-                                ratio_as_json(trial_ratio(one, baseline, which)));
-        for (size_t i = 0; i < COUNT_OF(durations); i++)
-            json_object_set_new(words, timed_names[durations[i]],
-                                json_string(ratio_words(trial_ratio(one, baseline, durations[i]),
-                                                        "shorter", "longer")
-                                                .text));
+    for (size_t i = 0; i < COUNT_OF(durations); i++) {
+        ratio_text text = ratio_words(trial_ratio(one, baseline, durations[i]), "shorter", "longer");
+        json_object_set_new(words, timed_names[durations[i]], json_string(text.text));
     }
-    json_object_set_new(entry, "ratios", ratios);
-    json_object_set_new(entry, "ratio_words", words);
+    return words;
 }

@@ -61,6 +61,7 @@ typedef struct measurement {
     bool single_job;   /* the script has no job() */
     bool exited;       /* it called exit inside job() */
     bool overridden;   /* it undid --gc off or --memory-limit, and `message` says which */
+    bool held_gc_off; /* it called gc_enable() under --gc off, to no effect */
     uint64_t jobs_done;
     double figures[FIGURE_COUNT];
     double resident_bytes, peak_rss_bytes;
@@ -76,7 +77,7 @@ typedef struct measurement {
     pause_log log;
     growth reachable;
     uint64_t reachable_samples;
-    double sampling_seconds; /* spent on finding them; the engine adds to it */
+    double sampling_seconds; /* of CPU time, spent on finding them; the engine adds to it */
 } measurement;
 
 measurement *measurement_create(void);

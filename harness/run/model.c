@@ -216,13 +216,12 @@ static bool walk(const runner *run, uint64_t *live, uint64_t *unreachable) {
 
 static void sample_reachable(runner *run) {
     uint64_t stopped = now(run), live, unreachable;
-    count_usage(run);
+    usage before = count_usage(run);
     if (walk(run, &live, &unreachable))
         measurement_add_reachable(run->found, run->found->jobs_done, live);
     run->resumed = usage_now();
-    uint64_t spent = now(run) - stopped;
-    run->origin += spent;
-    run->found->sampling_seconds += to_seconds(spent);
+    run->found->sampling_seconds += run->resumed.cpu_seconds - before.cpu_seconds;
+    run->origin += now(run) - stopped;
 }
 
 /* Runs until so many jobs are done, or this share of any duration is over. False once either the
@@ -329,7 +328,8 @@ static bool is_machine_out_of_memory(const runner *run) {
 
 static void add_notes(runner *run) {
     measurement *found = run->found;
-    if (run->workload->tried_gc_enable && run->workload->holds_gc_off)
+    found->held_gc_off = run->workload->tried_gc_enable && run->workload->holds_gc_off;
+    if (found->held_gc_off)
         measurement_note(found, "the script's own gc_enable() was ignored, to hold --gc off");
     if (run->workload->tried_memory_limit)
         measurement_note(found,

@@ -27,7 +27,9 @@ static void add_entries(json_t *entries, const trial **written, const plan *cell
         json_object_set_new(entry, "checksum_differs", checksum_differs(group, one));
         json_object_set_new(entry, "baseline",
                             baseline ? json_integer((json_int_t)baseline_index) : json_null());
-        trial_add_ratios(entry, one, baseline);
+        bool ok = trial_is_ok(one);
+        json_object_set_new(entry, "ratios", ok ? trial_ratios(one, baseline) : json_null());
+        json_object_set_new(entry, "ratio_words", ok ? trial_ratio_words(one, baseline) : json_null());
         written[json_array_size(entries)] = one;
         json_array_append_new(entries, entry);
     }

@@ -72,8 +72,8 @@ estimate trial_time_ratio(const trial *one, const trial *other);
 /* The entry of a results file for a trial that has a measurement. A new reference. */
 json_t *trial_entry(const trial *one);
 
-/* Gives the trial's entry its `ratios` and `ratio_words`. Only a trial that is ok needs a baseline.
- */
-void trial_add_ratios(json_t *entry, const trial *one, const trial *baseline);
+/* An entry's `ratios` and `ratio_words`. New references. */
+json_t *trial_ratios(const trial *one, const trial *baseline);
+json_t *trial_ratio_words(const trial *one, const trial *baseline);
 
 #endif

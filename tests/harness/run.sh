@@ -116,7 +116,7 @@ test_quick_groups_options_and_sizes_sweep() {
     figures .strategy "$(jq -c '[.strategies[] | select(.group == "new").name]' list.json)"
     read -r strategy option least most < <(jq -r 'first(.strategies[] | [.name] + (.options[]
         | [.name, .minimum, .maximum])) | join(" ")' list.json)
-    measure -s "php82,$strategy" -w ring -n 1 --set "$option=$least,$most"
+    measure -s "php52,$strategy" -w ring -n 1 --set "$option=$least,$most"
     figures "[.settings[]]" "[[],[$least],[$most]]"
     exits 2 "is not valid for $strategy" "$CYCLEBENCH" run -s "$strategy" --set "$option=much"
     "$CYCLEBENCH" run -s php82 -w ring,acyclic -n 1 -p length=2,3,rows=5 --repeat 1 -o out.json >table.txt

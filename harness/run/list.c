@@ -6,6 +6,7 @@
 #include "workloads/generators/generators.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* What a generator and an app have in common. */
@@ -20,11 +21,18 @@ typedef struct listed {
     ((listed){(one)->name, (one)->summary, (one)->default_jobs, (one)->parameters,                 \
               (one)->parameter_count})
 
+static figure_text bound_text(double bound) {
+    figure_text text = format_count_option((uint64_t)fmax(bound, 0));
+    if (bound < 0 || bound != floor(bound))
+        snprintf(text.text, sizeof text.text, "%g", bound);
+    return text;
+}
+
 static void print_options(const cb_strategy *strategy) {
     for (const cb_option *option = strategy->options; option->name; option++) {
         char *setting = text_printf("%s=%.15g", option->name, option->initial);
-        printf("      %-22s %s (%.15g to %.15g)\n", setting, option->summary, option->least,
-               option->most);
+        printf("      %-22s %s (%s to %s)\n", setting, option->summary,
+               bound_text(option->least).text, bound_text(option->most).text);
         free(setting);
     }
 }

@@ -62,6 +62,15 @@ void measurement_note(measurement *found, const char *format, ...) {
     free(line);
 }
 
+void measurement_note_ignored(measurement *found, bool gc_enable, bool memory_limit) {
+    found->held_gc_off = found->held_gc_off || gc_enable;
+    if (gc_enable)
+        measurement_note(found, "the script's own gc_enable() was ignored, to hold --gc off");
+    if (memory_limit)
+        measurement_note(found,
+                         "the script's own memory_limit was ignored, to hold --memory-limit");
+}
+
 void measurement_end_as_process(measurement *found, const process_result *child, double timeout) {
     const char *said = child->errors.bytes + strspn(child->errors.bytes, "\n");
     switch (child->ending) {

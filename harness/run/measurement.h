@@ -61,7 +61,7 @@ typedef struct measurement {
     bool single_job;   /* the script has no job() */
     bool exited;       /* it called exit inside job() */
     bool overridden;   /* it undid --gc off or --memory-limit, and `message` says which */
-    bool held_gc_off; /* it called gc_enable() under --gc off, to no effect */
+    bool held_gc_off;  /* it called gc_enable() under --gc off, to no effect */
     uint64_t jobs_done;
     double figures[FIGURE_COUNT];
     double resident_bytes, peak_rss_bytes;
@@ -88,6 +88,9 @@ void measurement_end(measurement *found, outcome ending, const char *format, ...
 
 /* Adds a note, unless it is there already or there is no room. */
 void measurement_note(measurement *found, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Notes what the script tried to set, to no effect. */
+void measurement_note_ignored(measurement *found, bool gc_enable, bool memory_limit);
 
 /* Gives an outcome to a measurement whose child ended without leaving one. */
 void measurement_end_as_process(measurement *found, const process_result *child, double timeout);

@@ -328,12 +328,9 @@ static bool is_machine_out_of_memory(const runner *run) {
 
 static void add_notes(runner *run) {
     measurement *found = run->found;
-    found->held_gc_off = run->workload->tried_gc_enable && run->workload->holds_gc_off;
-    if (found->held_gc_off)
-        measurement_note(found, "the script's own gc_enable() was ignored, to hold --gc off");
-    if (run->workload->tried_memory_limit)
-        measurement_note(found,
-                         "the script's own memory_limit was ignored, to hold --memory-limit");
+    const cb_workload *script = run->workload;
+    measurement_note_ignored(found, script->tried_gc_enable && script->holds_gc_off,
+                             script->tried_memory_limit);
     if (found->outcome == OUTCOME_OK && run->cell->memory_limit &&
         found->figures[PEAK_REAL_BYTES] > (double)run->cell->memory_limit)
         measurement_note(

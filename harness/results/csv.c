@@ -34,7 +34,7 @@ static void print_text(const char *text, FILE *out) {
     fputs(quoted ? "\"" : "", out);
 }
 
-static void print_value(const json_t *value, FILE *out) {
+void results_print_csv_value(const json_t *value, FILE *out) {
     char *joined = json_is_object(value) ? entry_parameters(value) : NULL;
     for (size_t i = 0; i < json_array_size(value); i++)
         text_join(&joined, " ", json_string_value(json_array_get(value, i)));
@@ -61,7 +61,7 @@ typedef struct csv_row {
 static void print_field(csv_row *row, const char *name, const char *suffix, const json_t *value) {
     fputs(row->fields++ ? "," : "", row->out);
     if (row->entry)
-        print_value(value, row->out);
+        results_print_csv_value(value, row->out);
     else
         fprintf(row->out, "%s%s", name, suffix);
 }

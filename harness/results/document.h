@@ -49,6 +49,7 @@ void results_print_json(const json_t *document, FILE *out);
 
 /* The entries' single values, with the interval of each timed figure; no series. */
 void results_print_csv(const json_t *entries, FILE *out);
+void results_print_csv_value(const json_t *value, FILE *out); /* as one field */
 
 json_t *results_machine(void);
 

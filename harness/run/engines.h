@@ -8,6 +8,12 @@
 /* `inspect` adds the walks that give reachable, garbage and leaked bytes, off the clock. */
 void model_measure(const cell *settings, bool inspect, measurement *found);
 
+/* For any runner of a model: the outcome, once cb_guard() has returned `fault`; and what the script
+ * gave to exit, or 0. */
+void model_record_outcome(measurement *found, const subject *chosen, const cb_heap *heap,
+                          cb_fault fault, bool set_up);
+int model_exit_status(const subject *chosen);
+
 void real_measure(const cell *settings, measurement *found);
 
 /* For a tool that looks at a real PHP's heap, through the extension. */

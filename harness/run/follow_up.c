@@ -50,6 +50,35 @@ static void find_growth(trial_group *group, const trial *probed) {
     }
 }
 
+static const cb_strategy *counted_like(const cb_strategy *uncounted) {
+    for (size_t i = 0; i < cb_strategy_count(); i++) {
+        const cb_strategy *one = cb_strategy_at(i);
+        if (!one->traits.is_uncounted && one->php_version == uncounted->php_version)
+            return one;
+    }
+    return NULL;
+}
+
+/* A heap without counts cannot know which of its copies they would have saved, so the same jobs
+ * are run with them. */
+static double extra_copies_of(const trial *one) {
+    if (one->found->copies == 0)
+        return 0;
+    cell settings = one->cell;
+    settings.strategy = counted_like(settings.strategy);
+    settings.recorders_off = true;
+    if (settings.memory_limit && settings.memory_limit < DEFAULT_MEMORY_LIMIT)
+        settings.memory_limit = DEFAULT_MEMORY_LIMIT; /* counting may need more than tracing did */
+    cell_keep_to_jobs(&settings, one->found->jobs_done);
+    measurement *counted = measurement_create();
+    if (settings.strategy)
+        cell_measure(&settings, false, counted);
+    double extra = fmax((double)one->found->copies - (double)counted->copies, 0);
+    bool known = counted->outcome == OUTCOME_OK;
+    measurement_free(counted);
+    return known ? extra : (double)NAN;
+}
+
 /* The first trial of the same binary as it is, over the same jobs and requests; or NULL. */
 static trial *stock_for(const trial_group *group, const trial *one) {
     if (!trial_is_ok(one) || !*one->found->checksum || one->cell.duration > 0)
@@ -92,6 +121,8 @@ void follow_up(plan *cells) {
             if (needs_probe(one))
                 find_growth(group, one);
             check_stock_repeats(group, one);
+            if (trial_is_ok(one) && one->cell.strategy && one->cell.strategy->traits.is_uncounted)
+                one->found->figures[EXTRA_COPIES] = extra_copies_of(one);
             if (cells->options->min_heap && trial_is_ok(one))
                 one->min_heap = min_heap_search(one);
         }

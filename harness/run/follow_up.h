@@ -4,7 +4,8 @@
 
 #include "harness/run/plan.h"
 
-/* Gives each trial that is ok its reachable growth and, if asked for, its smallest heap. */
+/* Gives each trial that is ok its reachable growth, its extra copies and, if asked for, its
+ * smallest heap. */
 void follow_up(plan *cells);
 
 /* Whether a row on a real PHP computed something else than that binary does as it is: true, false,

@@ -10,10 +10,8 @@
 #include "harness/run/progress.h"
 #include "harness/run/stride.h"
 #include "harness/util/clock.h"
-#include "workloads/script/script.h"
 
 #include <math.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -161,9 +159,7 @@ static void change_request(runner *run) {
     }
 }
 
-static int exit_status(const runner *run) {
-    return run->cell->subject->generator ? 0 : cb_script_exit_status(run->workload);
-}
+static int exit_status(const runner *run) { return model_exit_status(run->cell->subject); }
 
 /* A script with no job() may end each of its requests with exit. */
 static bool has_quit(const runner *run) {
@@ -291,6 +287,7 @@ static void record_end(runner *run) {
     found->figures[PEAK_BYTES] = (double)status.peak_bytes;
     if (status.peak_real_bytes > 0)
         found->figures[PEAK_REAL_BYTES] = (double)status.peak_real_bytes;
+    found->copies = status.copies;
     found->figures[COLLECTOR_BYTES] = (double)status.collector_bytes;
 }
 
@@ -321,37 +318,11 @@ static void inspect_heap(runner *run) {
     run->found = found;
 }
 
-static bool is_machine_out_of_memory(const runner *run) {
-    static const char from_allocator[] = "Out of memory (tried";
-    return strncmp(cb_fault_message(run->heap), from_allocator, strlen(from_allocator)) == 0;
-}
-
-static void add_notes(runner *run) {
-    measurement *found = run->found;
-    const cb_workload *script = run->workload;
-    measurement_note_ignored(found, script->tried_gc_enable && script->holds_gc_off,
-                             script->tried_memory_limit);
-    if (found->outcome == OUTCOME_OK && run->cell->memory_limit &&
-        found->figures[PEAK_REAL_BYTES] > (double)run->cell->memory_limit)
+static void note_chunks(measurement *found, uint64_t limit) {
+    if (found->outcome == OUTCOME_OK && limit && found->figures[PEAK_REAL_BYTES] > (double)limit)
         measurement_note(
             found, "real PHP would not finish: it charges memory_limit in chunks, which come to %s",
             format_bytes(found->figures[PEAK_REAL_BYTES]).text);
-}
-
-static void record_outcome(runner *run, cb_fault fault) {
-    const char *place = run->workload->location ? run->workload->location(run->workload) : NULL;
-    if (fault == CB_OUT_OF_MEMORY && is_machine_out_of_memory(run))
-        measurement_end(run->found, OUTCOME_ERROR,
-                        "%s%sthe machine ran out of memory (ulimit -v?), below memory_limit: %s",
-                        place ? place : "", place ? ": " : "", cb_fault_message(run->heap));
-    else if (fault == CB_OUT_OF_MEMORY || fault == CB_ERROR)
-        measurement_end(run->found, fault == CB_ERROR ? OUTCOME_ERROR : OUTCOME_OUT_OF_MEMORY,
-                        "%s%s%s", place ? place : "", place ? ": " : "",
-                        cb_fault_message(run->heap));
-    else if (run->workload->exited)
-        measurement_end_by_exit(run->found, exit_status(run), run->set_up);
-    else
-        run->found->outcome = OUTCOME_OK;
 }
 
 /* Shared pages are not mapped in a new child; faulting them in is not the workload's cost. */
@@ -382,8 +353,8 @@ static int measure_in_child(void *context) {
     record_end(run);
     if (fault == CB_OK && run->inspect)
         inspect_heap(run);
-    record_outcome(run, fault);
-    add_notes(run);
+    model_record_outcome(run->found, settings->subject, run->heap, fault, run->set_up);
+    note_chunks(run->found, settings->memory_limit);
     return 0;
 }
 

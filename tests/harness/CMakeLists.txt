@@ -8,7 +8,12 @@ if(NOT CYCLEBENCH_SANITIZE)
 endif()
 
 # Every function named test_CASE in these scripts is a test; test_quick_CASE is sanitized too.
-foreach(script compare run real tune)
+set(scripts compare run real tune)
+get_property(extensions GLOBAL PROPERTY CYCLEBENCH_EXTENSIONS)
+if(extensions AND NOT CYCLEBENCH_SANITIZE)
+  list(APPEND scripts inside)
+endif()
+foreach(script ${scripts})
   set(path ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(STRINGS ${path} functions REGEX "^test_")

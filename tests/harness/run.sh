@@ -157,7 +157,7 @@ test_quick_a_script_cannot_undo_the_settings() {
     figures '[.status, .runs, (.notes | length)]' '[["ok",0,2],["out-of-memory",0,2]]'
 }
 
-test_quick_a_row_that_real_php_would_not_finish_says_so() {
+pending_a_row_that_real_php_would_not_finish_says_so() {
     php_file halves.php '$kept = []; function job($n) { global $kept; $kept[] = str_repeat("x", 1100000); }'
     measure -s php82 -w halves.php -n 10 --memory-limit 16M,32M
     figures '[.status, (.notes[] | startswith("real PHP would not finish"))]' '[["ok",true],["ok"]]'

@@ -15,9 +15,11 @@
 #define FIRST_PENDING 1024
 #define MARKS_PER_SLOT 8 /* passing over so many costs as much as visiting a slot */
 #define ROUND_GROWTH 8
+#define WAVE 32 /* blocks */
 
 typedef struct slice {
-    cb_stack parts; /* links and small arrays that are walked as parts of their holder */
+    cb_stack targets; /* of the edges of one wave */
+    cb_list *wave;    /* the blocks whose edges are to be read next */
     paced *state;
     size_t work;
 } slice;
@@ -63,12 +65,16 @@ CB_INLINE bool is_part_of_holder(const cb_block *block) {
            (!host_is_container(block) || paced_is_small_array(block));
 }
 
+CB_INLINE void join_wave(slice *self, cb_block *block) {
+    host_prefetch_edges(block);
+    cb_list_push(self->targets.gc, self->wave, block);
+}
+
 /* What this passes by is judged by its tally instead. */
-CB_INLINE void mark_edge(void *context, cb_block *child) {
-    slice *self = context;
+CB_INLINE void mark_edge(slice *self, cb_block *child) {
     if (!(child->info & CB_OLD)) {
         if (is_part_of_holder(child)) {
-            cb_stack_push(&self->parts, child);
+            join_wave(self, child);
             return;
         }
         child = host_link_target(child);
@@ -76,7 +82,7 @@ CB_INLINE void mark_edge(void *context, cb_block *child) {
             return;
         }
     }
-    mark_live_at(self->parts.gc, paced_position_of(self->state, child));
+    mark_live_at(self->targets.gc, paced_position_of(self->state, child));
 }
 
 /* A tally wraps round, which at worst makes a live block a suspect. */
@@ -108,32 +114,24 @@ static void tally_unlisted(cb_gc *gc, cb_block *block) {
     }
 }
 
-CB_INLINE void tally_edge(void *context, cb_block *child) {
-    slice *self = context;
+CB_INLINE void tally_edge(slice *self, cb_block *child) {
     if (child->info & CB_OLD) {
         tally_at(self->state, paced_position_of(self->state, child));
     } else if (is_part_of_holder(child)) {
-        cb_stack_push(&self->parts, child);
+        join_wave(self, child);
     } else {
-        tally_unlisted(self->parts.gc, child);
+        tally_unlisted(self->targets.gc, child);
     }
 }
 
 CB_INLINE bool is_spent(const slice *self) { return self->work >= self->state->slice; }
 
-/* Parts that would overrun the slice are listed, so that a later one can go on from them. */
-CB_INLINE void follow_parts(slice *self, bool tallies) {
-    for (cb_block *part; (part = cb_stack_pop(&self->parts, 0));) {
-        if (CB_UNLIKELY(self->work >= 2 * self->state->slice) && host_is_container(part)) {
-            adopt(self->parts.gc, part, tallies ? PACED_SUSPECT + PACED_ONE_EDGE : PACED_LIVE);
-        } else {
-            self->work += 1 + host_slot_count(part);
-            host_each_edge(part, false, tallies ? tally_edge : mark_edge, self);
-        }
-    }
+CB_INLINE void note_target(void *targets, cb_block *child) {
+    __builtin_prefetch(child);
+    cb_stack_push(targets, child);
 }
 
-CB_INLINE void follow_array_part(slice *self, bool tallies) {
+CB_INLINE void read_array_part(slice *self) {
     paced_search *search = &self->state->search;
     cb_block *array = self->state->old.entries.items[search->array];
     size_t size = cb_is_block(array) && !host_is_object(array) ? host_slot_count(array) : 0;
@@ -144,38 +142,64 @@ CB_INLINE void follow_array_part(slice *self, bool tallies) {
     }
     search->element = size - from > PACED_SMALL_ARRAY ? from + PACED_SMALL_ARRAY : size;
     self->work += search->element - from;
-    host_each_element(array, from, search->element, tallies ? tally_edge : mark_edge, self);
+    host_each_element(array, from, search->element, note_target, &self->targets);
 }
 
-CB_INLINE void follow_block(slice *self, size_t position, bool tallies) {
-    cb_block *block = self->state->old.entries.items[position];
-    self->work++;
-    if (!cb_is_block(block)) {
-        return;
-    }
-    size_t size = host_slot_count(block);
-    if (size > PACED_SMALL_ARRAY && !host_is_object(block)) {
-        self->state->search.array = position;
-        self->state->search.element = 0;
-    } else {
-        self->work += size;
-        host_each_edge(block, false, tallies ? tally_edge : mark_edge, self);
+/* A large array waits for the one that is being walked in parts. */
+CB_INLINE void fill_wave(slice *self) {
+    paced_search *search = &self->state->search;
+    while (search->pending_count && self->wave->count < WAVE) {
+        size_t position = search->pending[search->pending_count - 1];
+        cb_block *block = self->state->old.entries.items[position];
+        if (!cb_is_block(block)) {
+            self->work++;
+        } else if (host_is_object(block) || paced_is_small_array(block)) {
+            join_wave(self, block);
+        } else if (search->array) {
+            return;
+        } else {
+            search->array = position;
+            search->element = 0;
+        }
+        search->pending_count--;
     }
 }
 
-/* Follows edges until the slice is spent. True if none is left to follow. */
+/* Parts that would overrun the slice are listed, so that a later one can go on from them. */
+CB_INLINE void read_wave(slice *self, bool tallies) {
+    for (size_t i = 0; i < self->wave->count; i++) {
+        cb_block *block = self->wave->items[i];
+        if (CB_UNLIKELY(self->work >= 2 * self->state->slice) && !cb_bits_of(block) &&
+            host_is_container(block)) {
+            adopt(self->targets.gc, block, tallies ? PACED_SUSPECT + PACED_ONE_EDGE : PACED_LIVE);
+        } else {
+            self->work += 1 + host_slot_count(block);
+            host_each_edge(block, false, note_target, &self->targets);
+        }
+    }
+    self->wave->count = 0;
+}
+
+/*
+ * Follows edges until the slice is spent. True if none is left to follow. It goes in waves, reading
+ * the edges of many blocks before it looks at any target, so that their cache misses overlap.
+ */
 CB_INLINE bool follow_pending(slice *self, bool tallies) {
     paced_search *search = &self->state->search;
-    while (search->array || search->pending_count) {
-        if (is_spent(self)) {
+    while (self->wave->count || search->array || search->pending_count) {
+        if (!is_spent(self)) {
+            fill_wave(self);
+            if (search->array && self->wave->count < WAVE) {
+                read_array_part(self);
+            }
+        } else if (!self->wave->count) {
             return false;
         }
-        if (search->array) {
-            follow_array_part(self, tallies);
-        } else {
-            follow_block(self, search->pending[--search->pending_count], tallies);
+        read_wave(self, tallies);
+        for (size_t i = 0; i < self->targets.depth; i++) {
+            (tallies ? tally_edge : mark_edge)(self, self->targets.items[i]);
         }
-        follow_parts(self, tallies);
+        self->targets.depth = 0;
     }
     return true;
 }
@@ -200,7 +224,11 @@ CB_INLINE bool pass_is_over(const paced *state) {
     return state->search.next == state->old.entries.count;
 }
 
-CB_INLINE slice open_slice(cb_gc *gc) { return (slice){cb_stack_open(gc), paced_of(gc), 0}; }
+CB_INLINE slice open_slice(cb_gc *gc) {
+    paced *state = paced_of(gc);
+    state->trial.count = 0;
+    return (slice){cb_stack_open(gc), &state->trial, state, 0};
+}
 
 static void mark_variable(void *gc, cb_block *container) {
     mark_live_at(gc, adopt(gc, container, PACED_LIVE));
@@ -225,10 +253,12 @@ static size_t tally(cb_gc *gc) {
     slice self = open_slice(gc);
     paced_search *search = &self.state->search;
     while (follow_pending(&self, true) && !is_spent(&self)) {
-        if (pass_on_to(&self, PACED_UNSEEN)) {
+        while (search->pending_count < WAVE && pass_on_to(&self, PACED_UNSEEN)) {
+            __builtin_prefetch(self.state->old.entries.items[search->next]);
             self.state->marks[search->next] += PACED_SUSPECT;
             follow_later(gc, search->next++);
-        } else if (pass_is_over(self.state)) {
+        }
+        if (!search->pending_count && pass_is_over(self.state)) {
             enter(search, PACED_CHECK);
             break;
         }
@@ -237,6 +267,10 @@ static size_t tally(cb_gc *gc) {
 }
 
 static bool has_other_holders(const paced *state, size_t position) {
+    if (position + WAVE < state->old.entries.count &&
+        state->marks[position + WAVE] != PACED_LIVE) {
+        __builtin_prefetch(state->old.entries.items[position + WAVE]);
+    }
     const cb_block *block = state->old.entries.items[position];
     return (paced_mark)(block->count * PACED_ONE_EDGE + PACED_SUSPECT) != state->marks[position];
 }

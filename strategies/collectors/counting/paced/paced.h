@@ -56,6 +56,7 @@ typedef struct paced_search {
     size_t round_slices; /* the size of each of the round's trials */
     uint64_t round_found;
     uint64_t round_survivors;
+    size_t largest_garbage; /* the most that one of its trials freed */
     uint64_t work;
     uint64_t found;
 } paced_search;
@@ -71,6 +72,7 @@ typedef struct paced_schedule {
     uint64_t expected_work;
     size_t patience; /* a batch is this many times its least size */
     uint64_t batch_tried, batch_found;
+    unsigned untried;    /* so many more batches are made old without a trial */
     /* Since the last search. */
     uint64_t tried;       /* young blocks */
     uint64_t young_freed; /* bytes */
@@ -153,6 +155,8 @@ CB_INLINE bool paced_is_small_array(const cb_block *container) {
 
 /* A slice's worth of the ripe young blocks. */
 uint64_t paced_try_young(cb_gc *gc);
+/* The same blocks, made old without a trial. */
+void paced_promote_young(cb_gc *gc);
 /* Suspects from the search's `next` on, each with all the suspects that it reaches. */
 uint64_t paced_try_suspects(cb_gc *gc);
 /* Every listed block. The survivors become plain. */

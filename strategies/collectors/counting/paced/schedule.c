@@ -12,6 +12,7 @@
 #define ROOTS_PER_YOUNG 20 /* of the configured root buffer, for each block of the least batch */
 #define BYTES_PER_YOUNG 256
 #define MOST_PATIENCE 16
+#define UNTRIED_BATCHES 7
 #define POOR_YIELD 4      /* fewer than one block in so many was dead */
 #define BYTES_PER_ROOT 80 /* of the configured root buffer: the least growth worth a search */
 #define HEADROOM 4        /* a search is to end within one part in so many of that growth */
@@ -40,7 +41,10 @@ static void begin_batch(cb_gc *gc) {
     paced_schedule *self = schedule_of(gc);
     if (self->batch_tried) {
         bool is_poor = self->batch_found * POOR_YIELD < self->batch_tried;
+        self->untried = is_poor && self->patience == MOST_PATIENCE ? UNTRIED_BATCHES : 0;
         self->patience = is_poor ? least(2 * self->patience, MOST_PATIENCE) : 1;
+    } else if (self->untried) {
+        self->untried--;
     }
     self->batch_tried = self->batch_found = 0;
     size_t batch = most(1, gc->root_buffer / ROOTS_PER_YOUNG) * self->patience;
@@ -54,7 +58,12 @@ static uint64_t young_slice(cb_gc *gc) {
     const paced_young *young = &paced_of(gc)->young;
     uint64_t bytes = host_bytes(gc);
     size_t roots = gc->roots;
-    uint64_t found = paced_try_young(gc);
+    uint64_t found = 0;
+    if (self->untried) {
+        paced_promote_young(gc);
+    } else {
+        found = paced_try_young(gc);
+    }
     self->batch_found += found;
     self->tried += excess(roots, gc->roots);
     self->young_freed += excess(bytes, host_bytes(gc));
@@ -230,7 +239,7 @@ static void reset(cb_gc *gc) {
     paced *state = paced_of(gc);
     paced_clear_lists(gc);
     paced_end_search(gc);
-    state->search.work = state->carries.count = 0;
+    state->search.work = state->search.largest_garbage = state->carries.count = 0;
     state->until_sample = PACED_SAMPLE_EVERY;
     state->slice = gc->slice ? gc->slice : DEFAULT_SLICE;
     state->schedule = (paced_schedule){.base = host_bytes(gc), .patience = 1};

@@ -314,9 +314,11 @@ static uint64_t confirm(cb_gc *gc) {
         search->work += self.work;
         return 0;
     }
+    bool is_first = search->next == CB_FIRST_POSITION;
     uint64_t found = paced_try_suspects(gc);
     search->round_found += found;
-    if (pass_is_over(state) && search->round_found && search->round_survivors) {
+    search->largest_garbage = found > search->largest_garbage ? found : search->largest_garbage;
+    if (pass_is_over(state) && !is_first && search->round_found && search->round_survivors) {
         begin_round(search, PACED_SUSPECT + PACED_ALSO_SUSPECT - search->suspect,
                     search->round_slices < UINT32_MAX ? ROUND_GROWTH * search->round_slices
                                                       : search->round_slices);
@@ -340,12 +342,19 @@ uint64_t paced_advance_search(cb_gc *gc) {
     return 0;
 }
 
+/* If one dead component was most of the old blocks last time, slices would shorten no pause. */
 void paced_begin_search(cb_gc *gc) {
     paced *state = paced_of(gc);
+    paced_search *search = &state->search;
+    bool skips_guessing = gc->old_roots <= 2 * search->largest_garbage;
     memset(state->marks, PACED_UNSEEN, state->old.entries.count * sizeof *state->marks);
-    state->search.work = state->search.found = 0;
-    enter(&state->search, PACED_MARK);
-    host_each_variable(gc, mark_variable, gc);
+    search->work = search->found = search->largest_garbage = 0;
+    if (skips_guessing) {
+        begin_round(search, PACED_UNSEEN, UINT32_MAX);
+    } else {
+        enter(search, PACED_MARK);
+        host_each_variable(gc, mark_variable, gc);
+    }
 }
 
 void paced_end_search(cb_gc *gc) {

@@ -11,6 +11,7 @@
 
 #define ONE_EDGE (1U << CB_TALLY_SHIFT)
 #define TALLY_SPAN (1U << (32 - CB_TALLY_SHIFT))
+#define LOOK_AHEAD 16
 #define REACH 2 /* a young trial may grow to so many slices, to finish a structure */
 
 typedef enum scope {
@@ -79,6 +80,9 @@ CB_INLINE void scan(trial *self) {
     const cb_list *list = &paced_of(self->gc)->trial;
     for (; self->scanned < list->count; self->scanned++) {
         cb_block *block = list->items[self->scanned];
+        if (self->scanned + 4 < list->count) {
+            host_prefetch_edges(list->items[self->scanned + 4]);
+        }
         size_t cost = 1 + host_slot_count(block);
         if (CB_UNLIKELY(self->work + cost > self->budget) && host_is_container(block)) {
             paced_add_old(self->gc, block, PACED_LIVE);
@@ -253,6 +257,23 @@ uint64_t paced_try_young(cb_gc *gc) {
     }
     state->schedule.batch_tried += state->trial.count;
     return dispose(gc, YOUNG, judge(&self));
+}
+
+void paced_promote_young(cb_gc *gc) {
+    paced *state = paced_of(gc);
+    paced_young *young = &state->young;
+    cb_block **items = young->entries.items;
+    size_t end = young->ripe_end - young->oldest > state->slice ? young->oldest + state->slice
+                                                                : young->ripe_end;
+    for (size_t at = young->oldest; at < end; at++) {
+        __builtin_prefetch(items[at + LOOK_AHEAD < end ? at + LOOK_AHEAD : at], 1);
+        if (items[at]) {
+            paced_add_old(gc, items[at], PACED_LIVE);
+            items[at] = NULL;
+            gc->roots--;
+        }
+    }
+    young->oldest = end;
 }
 
 uint64_t paced_try_suspects(cb_gc *gc) {

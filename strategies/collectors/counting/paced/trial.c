@@ -22,22 +22,22 @@ typedef enum scope {
 
 typedef struct trial {
     cb_gc *gc;
+    cb_stack unscanned;
     scope scope;
     size_t budget; /* past this much work, further blocks are made old untried */
     size_t work;
-    size_t scanned;           /* blocks of the list */
     uint64_t outside_holders; /* not 0 if any block may be live */
 } trial;
 
 CB_INLINE trial open_trial(cb_gc *gc, scope within, size_t budget) {
     paced_of(gc)->trial.count = 0;
-    return (trial){.gc = gc, .scope = within, .budget = budget};
+    return (trial){.gc = gc, .unscanned = cb_stack_open(gc), .scope = within, .budget = budget};
 }
 
 CB_INLINE void put_on_trial(trial *self, cb_block *block, uint32_t seed) {
     self->outside_holders += block->count;
     cb_set_bits(block, CB_ON_TRIAL | seed);
-    cb_list_push(self->gc, &paced_of(self->gc)->trial, block);
+    cb_stack_push(&self->unscanned, block);
 }
 
 CB_INLINE bool admit_if_suspect(trial *self, cb_block *old) {
@@ -75,20 +75,19 @@ CB_INLINE void tally_edge(void *context, cb_block *child) {
     }
 }
 
-/* Tallies the edges of every block that is on the list, or that this puts there. */
+/*
+ * Tallies the edges of the blocks on trial, and lists them. It goes depth first, which is close to
+ * the order of allocation: garbage that is freed in another order scatters what is allocated next.
+ */
 CB_INLINE void scan(trial *self) {
-    const cb_list *list = &paced_of(self->gc)->trial;
-    for (; self->scanned < list->count; self->scanned++) {
-        cb_block *block = list->items[self->scanned];
-        if (self->scanned + 4 < list->count) {
-            host_prefetch_edges(list->items[self->scanned + 4]);
-        }
+    for (cb_block *block; (block = cb_stack_pop(&self->unscanned, 0));) {
         size_t cost = 1 + host_slot_count(block);
         if (CB_UNLIKELY(self->work + cost > self->budget) && host_is_container(block)) {
             paced_add_old(self->gc, block, PACED_LIVE);
             self->outside_holders++;
             self->work++;
         } else {
+            cb_list_push(self->gc, &paced_of(self->gc)->trial, block);
             host_each_edge(block, false, tally_edge, self);
             self->work += cost;
         }
@@ -184,9 +183,7 @@ CB_INLINE garbage judge(const trial *self) {
     for (size_t i = 0; i < list->count; i++) {
         cb_block *block = list->items[i];
         if (!seems_dead(block)) {
-            if (!(block->info & CB_OLD)) {
-                release_survivor(self, block);
-            }
+            release_survivor(self, block);
         } else if (host_is_container(block)) {
             cb_set_bits(block, CB_GARBAGE);
             dead.weight += host_weight(block, false);

@@ -37,6 +37,7 @@ enum { PACED_UNSEEN, PACED_SUSPECT, PACED_ALSO_SUSPECT, PACED_LIVE, PACED_ONE_ED
 
 typedef enum paced_phase {
     PACED_IDLE,
+    PACED_PROBE,  /* a few blocks are tried, to see whether the rest is worth the work */
     PACED_MARK,   /* what the variables reach is live */
     PACED_TALLY,  /* the others' edges are counted at their targets */
     PACED_CHECK,  /* one with more holders than that is live, with all that it reaches */
@@ -49,16 +50,20 @@ typedef struct paced_search {
     uint32_t *pending; /* positions of blocks whose edges have yet to be followed */
     size_t pending_count;
     size_t pending_capacity;
-    size_t array;        /* the position of an array that is being walked in parts; 0 if none */
-    size_t element;      /* and where its next part begins */
-    paced_map links;     /* tallies of references, which cannot be listed */
-    paced_mark suspect;  /* in this round of confirming; its survivors get the other such mark */
+    size_t array;       /* the position of an array that is being walked in parts; 0 if none */
+    size_t element;     /* and where its next part begins */
+    paced_map links;    /* tallies of references, which cannot be listed */
+    paced_mark suspect; /* the mark of blocks that trials enter, and then of their survivors */
+    paced_mark survivor;
     size_t round_slices; /* the size of each of the round's trials */
     uint64_t round_found;
     uint64_t round_survivors;
     size_t largest_garbage; /* the most that one of its trials freed */
+    size_t adoptions;       /* plain blocks that marking may still list */
+    unsigned probes;        /* so far */
+    unsigned doubts;        /* probes that did not show their block live */
+    bool was_postponed;     /* the probes ended it */
     uint64_t work;
-    uint64_t found;
 } paced_search;
 
 /* When to work. Marks are values of host_bytes(). */
@@ -68,11 +73,13 @@ typedef struct paced_schedule {
     uint64_t slice_mark; /* the search's next slice */
     uint64_t spacing;    /* allocation between its slices */
     uint64_t base;       /* from which growth is measured */
+    uint64_t start;      /* of the search that is under way */
+    uint64_t reprieve;   /* probes have put the next search off until this mark */
     uint64_t freed;      /* bytes, by the search that is under way */
     uint64_t expected_work;
     size_t patience; /* a batch is this many times its least size */
     uint64_t batch_tried, batch_found;
-    unsigned untried;    /* so many more batches are made old without a trial */
+    unsigned untried; /* so many more batches are made old without a trial */
     /* Since the last search. */
     uint64_t tried;       /* young blocks */
     uint64_t young_freed; /* bytes */
@@ -159,12 +166,14 @@ uint64_t paced_try_young(cb_gc *gc);
 void paced_promote_young(cb_gc *gc);
 /* Suspects from the search's `next` on, each with all the suspects that it reaches. */
 uint64_t paced_try_suspects(cb_gc *gc);
+/* One suspect in the same way, unless that takes too long. False unless it is surely live. */
+bool paced_probe(cb_gc *gc, size_t position, uint64_t *found);
 /* Every listed block. The survivors become plain. */
 uint64_t paced_try_everything(cb_gc *gc);
 
 /* search.c */
 
-void paced_begin_search(cb_gc *gc);
+void paced_begin_search(cb_gc *gc, bool probes_first);
 /* One slice. Returns how many arrays and objects it freed. The last leaves the phase idle. */
 uint64_t paced_advance_search(cb_gc *gc);
 void paced_end_search(cb_gc *gc);

@@ -88,30 +88,45 @@ static uint64_t allowance(cb_gc *gc) {
 static uint64_t search_mark(cb_gc *gc) {
     const paced_schedule *self = schedule_of(gc);
     bool has_roots = self->tried >= most(gc->root_buffer, gc->old_roots / 8);
-    return self->base + least(allowance(gc) << (has_roots ? 0 : self->fruitless), room(gc) / 4);
+    uint64_t growth = allowance(gc) << (has_roots ? 0 : self->fruitless);
+    return self->base + least(most(growth, excess(self->reprieve, self->base)), room(gc) / 4);
 }
 
 static uint64_t emergency_mark(cb_gc *gc) { return schedule_of(gc)->base + room(gc) / 2; }
 
 /* The samples say that many old blocks have lost a holder. */
-static bool old_blocks_stir(cb_gc *gc) {
+static bool samples_agree(cb_gc *gc) {
     return schedule_of(gc)->sample_hits * PACED_SAMPLE_EVERY >=
            most(gc->root_buffer, gc->old_roots / 4);
 }
 
 /* In a heap that does not grow, old garbage is sought after enough promotion, or young garbage. */
-static bool is_search_due(cb_gc *gc) {
+static bool is_overdue(cb_gc *gc) {
     const paced_schedule *self = schedule_of(gc);
-    uint64_t heap = most(host_bytes(gc), allowance(gc));
-    return gc->old_roots &&
-           (host_bytes(gc) > search_mark(gc) || old_blocks_stir(gc) ||
-            excess(gc->old_roots, self->old_before) > 2 * (self->old_before + gc->root_buffer) ||
-            self->young_freed >> self->fruitless > CHURN * heap);
+    return samples_agree(gc) ||
+           excess(gc->old_roots, self->old_before) > 2 * (self->old_before + gc->root_buffer) ||
+           self->young_freed >> self->fruitless > CHURN * most(host_bytes(gc), allowance(gc));
+}
+
+static bool is_search_due(cb_gc *gc) {
+    return gc->old_roots && (host_bytes(gc) > search_mark(gc) || is_overdue(gc));
 }
 
 static bool is_slice_due(cb_gc *gc) {
-    return is_searching(gc) ? host_bytes(gc) >= schedule_of(gc)->slice_mark || old_blocks_stir(gc)
+    return is_searching(gc) ? host_bytes(gc) >= schedule_of(gc)->slice_mark || samples_agree(gc)
                             : is_search_due(gc);
+}
+
+/*
+ * Probes count blocks and not bytes, and cannot see all garbage. So they may put a search off only
+ * until the heap has doubled, and while the old blocks grow in number as the heap does in size.
+ */
+static bool may_probe(cb_gc *gc) {
+    const paced_schedule *self = schedule_of(gc);
+    uint64_t growth = excess(host_bytes(gc), self->base);
+    uint64_t promoted = excess(gc->old_roots, self->old_before);
+    return self->fruitless && !is_overdue(gc) && growth < least(self->base, room(gc) / 4) &&
+           2 * (double)promoted * (double)self->base >= (double)growth * (double)self->old_before;
 }
 
 static void begin_search(cb_gc *gc) {
@@ -119,10 +134,10 @@ static void begin_search(cb_gc *gc) {
     const paced *state = paced_of(gc);
     uint64_t headroom = least(allowance(gc), room(gc) / 4) / HEADROOM;
     self->expected_work = most(state->search.work, WORK_PER_OLD_BLOCK * gc->old_roots);
-    self->spacing = old_blocks_stir(gc) ? 0 : headroom / (1 + self->expected_work / state->slice);
-    self->slice_mark = self->base = host_bytes(gc);
+    self->spacing = samples_agree(gc) ? 0 : headroom / (1 + self->expected_work / state->slice);
+    self->slice_mark = self->start = host_bytes(gc);
+    paced_begin_search(gc, may_probe(gc));
     self->freed = self->sample_hits = 0;
-    paced_begin_search(gc);
 }
 
 /* Growth counts from the heap that was in use when the search began, even if less is now. So a
@@ -131,8 +146,8 @@ static void after_search(cb_gc *gc, uint64_t freed) {
     paced_schedule *self = schedule_of(gc);
     bool is_fruitless = freed * POOR_YIELD < least(allowance(gc), room(gc) / 4);
     self->fruitless = is_fruitless ? (unsigned)least(self->fruitless + 1, MOST_BACKING_OFF) : 0;
-    self->base = excess(self->base, freed);
-    self->tried = self->young_freed = 0;
+    self->base = most(excess(self->start, freed), self->base - self->base / 8);
+    self->reprieve = self->tried = self->young_freed = 0;
     self->old_before = gc->old_roots;
 }
 
@@ -145,7 +160,9 @@ static uint64_t search_slice(cb_gc *gc) {
     uint64_t found = paced_advance_search(gc);
     self->freed += excess(bytes, host_bytes(gc));
     self->slice_mark += self->spacing;
-    if (!is_searching(gc)) {
+    if (paced_of(gc)->search.was_postponed) {
+        self->reprieve = self->start + allowance(gc) / 2;
+    } else if (!is_searching(gc)) {
         after_search(gc, self->freed);
     } else if (paced_of(gc)->search.work > self->expected_work) {
         self->expected_work *= 2;
@@ -156,11 +173,11 @@ static uint64_t search_slice(cb_gc *gc) {
 
 static uint64_t collect_everything(cb_gc *gc) {
     paced_schedule *self = schedule_of(gc);
-    self->base = host_bytes(gc);
-    self->sample_hits = 0;
+    self->start = host_bytes(gc);
+    self->base = self->sample_hits = 0;
     paced_end_search(gc);
     uint64_t found = paced_try_everything(gc);
-    after_search(gc, excess(self->base, host_bytes(gc)));
+    after_search(gc, excess(self->start, host_bytes(gc)));
     begin_batch(gc);
     return found;
 }
@@ -168,7 +185,7 @@ static uint64_t collect_everything(cb_gc *gc) {
 /* Past half of the limit, there may be no time for slices before the next large allocation. */
 static bool is_emergency(cb_gc *gc) {
     return host_bytes(gc) > emergency_mark(gc) ||
-           (old_blocks_stir(gc) && host_bytes(gc) > host_limit(gc) / 2);
+           (samples_agree(gc) && host_bytes(gc) > host_limit(gc) / 2);
 }
 
 static void run(cb_gc *gc, cb_run *result) {
@@ -218,7 +235,7 @@ static CB_APART void ask_for_turn(cb_gc *gc) {
 static CB_APART void notice_sample(cb_gc *gc, const cb_block *block) {
     if (paced_map_remove(&paced_of(gc)->samples, block)) {
         schedule_of(gc)->sample_hits++;
-        if (old_blocks_stir(gc)) {
+        if (samples_agree(gc)) {
             ask_for_turn(gc);
         }
     }

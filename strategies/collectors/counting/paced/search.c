@@ -15,6 +15,9 @@
 #define FIRST_PENDING 1024
 #define MARKS_PER_SLOT 8 /* passing over so many costs as much as visiting a slot */
 #define ROUND_GROWTH 8
+#define PROBES 32
+#define SCATTER 7919 /* varies the place of a probe within its share of the list */
+#define MOST_DOUBTS 2
 #define WAVE 32 /* blocks */
 
 typedef struct slice {
@@ -70,15 +73,25 @@ CB_INLINE void join_wave(slice *self, cb_block *block) {
     cb_list_push(self->targets.gc, self->wave, block);
 }
 
-/* What this passes by is judged by its tally instead. */
+/* Only so many are listed, or a heap that nothing touches would be walked by every search. What
+ * lies behind the others is judged by its tally instead. */
+static void mark_unlisted(cb_gc *gc, cb_block *container) {
+    paced_search *search = &paced_of(gc)->search;
+    if (container && search->adoptions) {
+        search->adoptions--;
+        adopt(gc, container, PACED_LIVE);
+    }
+}
+
 CB_INLINE void mark_edge(slice *self, cb_block *child) {
     if (!(child->info & CB_OLD)) {
         if (is_part_of_holder(child)) {
             join_wave(self, child);
             return;
         }
-        child = host_link_target(child);
+        child = host_is_container(child) ? child : host_link_target(child);
         if (!child || !(child->info & CB_OLD)) {
+            mark_unlisted(self->targets.gc, child);
             return;
         }
     }
@@ -239,17 +252,17 @@ static void enter(paced_search *search, paced_phase phase) {
     search->next = CB_FIRST_POSITION;
 }
 
-/* Each of these does a slice of its phase, and returns the work. */
+/* Each of these does a slice of its phase. */
 
-static size_t mark(cb_gc *gc) {
+static void mark(cb_gc *gc) {
     slice self = open_slice(gc);
     if (follow_pending(&self, false)) {
         enter(&self.state->search, PACED_TALLY);
     }
-    return self.work;
+    self.state->search.work += self.work;
 }
 
-static size_t tally(cb_gc *gc) {
+static void tally(cb_gc *gc) {
     slice self = open_slice(gc);
     paced_search *search = &self.state->search;
     while (follow_pending(&self, true) && !is_spent(&self)) {
@@ -263,12 +276,11 @@ static size_t tally(cb_gc *gc) {
             break;
         }
     }
-    return self.work;
+    self.state->search.work += self.work;
 }
 
 static bool has_other_holders(const paced *state, size_t position) {
-    if (position + WAVE < state->old.entries.count &&
-        state->marks[position + WAVE] != PACED_LIVE) {
+    if (position + WAVE < state->old.entries.count && state->marks[position + WAVE] != PACED_LIVE) {
         __builtin_prefetch(state->old.entries.items[position + WAVE]);
     }
     const cb_block *block = state->old.entries.items[position];
@@ -278,11 +290,12 @@ static bool has_other_holders(const paced *state, size_t position) {
 static void begin_round(paced_search *search, paced_mark suspect, size_t slices) {
     enter(search, PACED_CONFIRM);
     search->suspect = suspect;
+    search->survivor = suspect == PACED_SUSPECT ? PACED_ALSO_SUSPECT : PACED_SUSPECT;
     search->round_slices = slices;
     search->round_found = search->round_survivors = 0;
 }
 
-static size_t check(cb_gc *gc) {
+static void check(cb_gc *gc) {
     slice self = open_slice(gc);
     paced_search *search = &self.state->search;
     while (follow_pending(&self, false) && !is_spent(&self)) {
@@ -298,7 +311,7 @@ static size_t check(cb_gc *gc) {
             break;
         }
     }
-    return self.work;
+    self.state->search.work += self.work;
 }
 
 /*
@@ -319,7 +332,7 @@ static uint64_t confirm(cb_gc *gc) {
     search->round_found += found;
     search->largest_garbage = found > search->largest_garbage ? found : search->largest_garbage;
     if (pass_is_over(state) && !is_first && search->round_found && search->round_survivors) {
-        begin_round(search, PACED_SUSPECT + PACED_ALSO_SUSPECT - search->suspect,
+        begin_round(search, search->survivor,
                     search->round_slices < UINT32_MAX ? ROUND_GROWTH * search->round_slices
                                                       : search->round_slices);
     } else if (pass_is_over(state)) {
@@ -328,32 +341,74 @@ static uint64_t confirm(cb_gc *gc) {
     return found;
 }
 
-uint64_t paced_advance_search(cb_gc *gc) {
-    paced_search *search = &paced_of(gc)->search;
-    if (search->phase == PACED_CONFIRM) {
-        uint64_t found = confirm(gc);
-        search->found += found;
-        return found;
-    }
-    size_t work = search->phase == PACED_MARK    ? mark(gc)
-                  : search->phase == PACED_TALLY ? tally(gc)
-                                                 : check(gc);
-    search->work += work;
-    return 0;
+static void clear_marks(paced *state) {
+    memset(state->marks, PACED_UNSEEN, state->old.entries.count * sizeof *state->marks);
+    state->search.pending_count = 0;
 }
 
-/* If one dead component was most of the old blocks last time, slices would shorten no pause. */
-void paced_begin_search(cb_gc *gc) {
+static void begin_marking(cb_gc *gc) {
+    clear_marks(paced_of(gc));
+    enter(&paced_of(gc)->search, PACED_MARK);
+    host_each_variable(gc, mark_variable, gc);
+}
+
+/*
+ * Tries blocks that are spread evenly over the list, stopping at what variables hold. If nearly all
+ * are live, so is nearly all of the heap, and the search ends here.
+ */
+static uint64_t probe(cb_gc *gc) {
     paced *state = paced_of(gc);
     paced_search *search = &state->search;
-    bool skips_guessing = gc->old_roots <= 2 * search->largest_garbage;
-    memset(state->marks, PACED_UNSEEN, state->old.entries.count * sizeof *state->marks);
-    search->work = search->found = search->largest_garbage = 0;
-    if (skips_guessing) {
+    size_t stride = 1 + state->old.entries.count / PROBES;
+    size_t position = search->probes++ * stride + (size_t)(gc->runs * SCATTER % stride);
+    uint64_t found = 0;
+    if (position < state->old.entries.count && cb_is_block(state->old.entries.items[position])) {
+        search->doubts += !paced_probe(gc, position, &found);
+    }
+    if (search->doubts > MOST_DOUBTS || search->work > gc->old_roots / 2) {
+        begin_marking(gc);
+    } else if (search->probes == PROBES) {
+        paced_end_search(gc);
+        search->was_postponed = true;
+    }
+    return found;
+}
+
+uint64_t paced_advance_search(cb_gc *gc) {
+    switch (paced_of(gc)->search.phase) {
+    case PACED_PROBE:
+        return probe(gc);
+    case PACED_MARK:
+        mark(gc);
+        return 0;
+    case PACED_TALLY:
+        tally(gc);
+        return 0;
+    case PACED_CHECK:
+        check(gc);
+        return 0;
+    default:
+        return confirm(gc);
+    }
+}
+
+void paced_begin_search(cb_gc *gc, bool probes_first) {
+    paced *state = paced_of(gc);
+    paced_search *search = &state->search;
+    /* If one dead component was much of the list last time, slices would shorten no pause. */
+    bool is_one_trial = gc->old_roots <= 2 * search->largest_garbage;
+    search->work = search->largest_garbage = search->probes = search->doubts = 0;
+    search->adoptions = state->schedule.tried / 4;
+    search->was_postponed = false;
+    if (is_one_trial) {
+        clear_marks(state);
         begin_round(search, PACED_UNSEEN, UINT32_MAX);
-    } else {
-        enter(search, PACED_MARK);
-        host_each_variable(gc, mark_variable, gc);
+        return;
+    }
+    begin_marking(gc);
+    if (probes_first) {
+        search->phase = PACED_PROBE;
+        search->suspect = search->survivor = PACED_UNSEEN;
     }
 }
 

@@ -26,7 +26,8 @@ typedef struct trial {
     scope scope;
     size_t budget; /* past this much work, further blocks are made old untried */
     size_t work;
-    uint64_t outside_holders; /* not 0 if any block may be live */
+    uint64_t outside_holders; /* counts, less the tallies */
+    bool gave_up;             /* on some block, for the budget */
 } trial;
 
 CB_INLINE trial open_trial(cb_gc *gc, scope within, size_t budget) {
@@ -84,7 +85,7 @@ CB_INLINE void scan(trial *self) {
         size_t cost = 1 + host_slot_count(block);
         if (CB_UNLIKELY(self->work + cost > self->budget) && host_is_container(block)) {
             paced_add_old(self->gc, block, PACED_LIVE);
-            self->outside_holders++;
+            self->gave_up = true;
             self->work++;
         } else {
             cb_list_push(self->gc, &paced_of(self->gc)->trial, block);
@@ -161,7 +162,7 @@ CB_INLINE void release_survivor(const trial *self, cb_block *block) {
     } else if (self->scope == YOUNG) {
         paced_add_old(self->gc, block, PACED_LIVE);
     } else {
-        paced_add_old(self->gc, block, PACED_SUSPECT + PACED_ALSO_SUSPECT - state->search.suspect);
+        paced_add_old(self->gc, block, state->search.survivor);
         state->search.round_survivors++;
     }
 }
@@ -175,7 +176,7 @@ typedef struct garbage {
 /* Ends the trial, and leaves only the dead containers on its list. */
 CB_INLINE garbage judge(const trial *self) {
     cb_list *list = &paced_of(self->gc)->trial;
-    if (self->outside_holders) {
+    if (self->outside_holders || self->gave_up) {
         find_survivors(self->gc);
     }
     restore_carries(self->gc);
@@ -288,6 +289,17 @@ uint64_t paced_try_suspects(cb_gc *gc) {
     }
     search->work += self.work;
     return dispose(gc, SUSPECTS, judge(&self));
+}
+
+bool paced_probe(cb_gc *gc, size_t position, uint64_t *found) {
+    paced *state = paced_of(gc);
+    trial self = open_trial(gc, SUSPECTS, REACH * state->slice);
+    admit_if_suspect(&self, state->old.entries.items[position]);
+    scan(&self);
+    state->search.work += self.work;
+    garbage dead = judge(&self);
+    *found = dispose(gc, SUSPECTS, dead);
+    return !self.gave_up && dead.blocks.to == 0;
 }
 
 uint64_t paced_try_everything(cb_gc *gc) {

@@ -227,7 +227,7 @@ static void after_runs(cb_gc *gc, cb_cause cause, uint64_t found) {
 }
 
 static CB_APART void ask_for_turn(cb_gc *gc) {
-    if (gc->is_enabled && gc->depth == 0) {
+    if (gc->depth == 0 && cb_host_is_enabled(gc)) {
         host_request_safe_point(gc);
     }
 }

@@ -45,7 +45,8 @@ static size_t map_regions(cb_core *core, size_t count) {
     }
     size_t end = first + count;
     if (end > chunks->region_capacity) {
-        chunks->regions = cb_side_resize(core, chunks->regions, 2 * end * sizeof(cb_region));
+        chunks->regions =
+            cb_resize_request_table(core, chunks->regions, 2 * end * sizeof(cb_region));
         chunks->region_capacity = 2 * end;
     }
     chunks->region_count = end > chunks->region_count ? end : chunks->region_count;
@@ -230,6 +231,5 @@ cb_address cb_remap_pages(cb_core *core, cb_address address, size_t old_size, si
 }
 
 void cb_unmap_all(cb_chunks *chunks) {
-    chunks->region_count = chunks->first_open = 0;
-    chunks->bytes = 0;
+    *chunks = (cb_chunks){.recent_peak = chunks->recent_peak, .peak = chunks->peak};
 }

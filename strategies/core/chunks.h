@@ -34,7 +34,7 @@ cb_address cb_map_pages(cb_core *core, size_t size);
 void cb_unmap_pages(cb_chunks *chunks, cb_address address, size_t size);
 /* Grows a block where it is if there is room, and else moves it. */
 cb_address cb_remap_pages(cb_core *core, cb_address address, size_t old_size, size_t new_size);
-/* Empties the map. The peaks stay. */
+/* Forgets the map, whose table has gone with the request. The peaks stay. */
 void cb_unmap_all(cb_chunks *chunks);
 
 #endif

@@ -97,7 +97,7 @@ void cb_memory_drop_request(cb_core *core) {
     memset(memory->page_lists, 0, sizeof memory->page_lists);
     memory->slab_left = 0;
     memory->bytes = 0;
-    cb_empty_pool(&memory->pool);
+    memset(&memory->pool, 0, sizeof memory->pool);
     cb_unmap_all(&memory->chunks);
 }
 
@@ -176,6 +176,11 @@ char *cb_cut(cb_core *core, size_t length) {
     memory->slab_next += length;
     memory->slab_left -= length;
     return memory->slab_next - length;
+}
+
+void *cb_resize_request_table(cb_core *core, void *table, size_t size) {
+    cb_extent *list = &core->memory.request_extents;
+    return table ? resize(core, list, table, size) : take(core, list, size);
 }
 
 /* NULL if blocks of this size are allocated singly. */

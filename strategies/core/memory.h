@@ -60,6 +60,8 @@ void cb_memory_status(const cb_core *core, cb_status *status);
 
 /* Takes `length` bytes of a slab, which stay until the request ends. */
 char *cb_cut(cb_core *core, size_t length);
+/* For a table that is in no figure, and goes with the request. `table` may be NULL. */
+void *cb_resize_request_table(cb_core *core, void *table, size_t size);
 
 /* Sizes are multiples of CB_GRAIN, already rounded by the value model. See also core.h. */
 CB_COLD void *cb_allocate_slow(cb_core *core, size_t size);

@@ -3,7 +3,6 @@
 #include "cyclebench/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define FIRST_CAPACITY 64
 
@@ -31,7 +30,7 @@ static void map_run(cb_core *core, char *first, size_t size, size_t length) {
     cb_address address = cb_map_pages(core, whole_pages(length));
     if (pool->count == pool->capacity) {
         size_t capacity = pool->capacity ? 2 * pool->capacity : FIRST_CAPACITY;
-        pool->runs = cb_side_resize(core, pool->runs, capacity * sizeof(cb_page_run));
+        pool->runs = cb_resize_request_table(core, pool->runs, capacity * sizeof(cb_page_run));
         pool->capacity = capacity;
     }
     pool->runs[pool->count++] = (cb_page_run){first, address, (uint32_t)size, (uint32_t)length, 0};
@@ -55,11 +54,6 @@ void *cb_new_run(cb_core *core, size_t size) {
     }
     *(void **)last = NULL;
     return first;
-}
-
-void cb_empty_pool(cb_pool *pool) {
-    pool->count = 0;
-    memset(pool->idle, 0, sizeof pool->idle);
 }
 
 void cb_count_small_block(cb_core *core, size_t size) {

@@ -26,7 +26,6 @@ typedef struct cb_pool {
 
 /* A new free list of blocks of this size, lowest address first. */
 void *cb_new_run(cb_core *core, size_t size);
-void cb_empty_pool(cb_pool *pool);
 
 /* For a small block that is allocated singly. */
 void cb_count_small_block(cb_core *core, size_t size);

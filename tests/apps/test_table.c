@@ -81,7 +81,15 @@ static void only_what_is_missing_is_named(void **state) {
     assert_true(cb_app_can_run(doctrine, EVERY_EXTENSION, CB_APP_LIBRARIES, why, sizeof why));
     assert_false(cb_app_can_run(doctrine, "Core PDO sqlite3", CB_APP_LIBRARIES, why, sizeof why));
     assert_string_equal(why, "doctrine needs extensions that this PHP does not load (pdo_sqlite); "
-                             "for Debian's PHP, run: sudo apt-get install php-sqlite3");
+                             "enable them in its php.ini, or for Debian's PHP run: "
+                             "sudo apt-get install php-sqlite3");
+}
+
+static void one_command_serves_the_whole_suite(void **state) {
+    (void)state;
+    char why[512];
+    assert_false(cb_app_can_run(NULL, "dom mbstring tokenizer", CB_APP_LIBRARIES, why, sizeof why));
+    assert_non_null(strstr(why, "apt-get install php-sqlite3 php-intl"));
 }
 
 int main(void) {
@@ -92,6 +100,7 @@ int main(void) {
         cmocka_unit_test(packages_are_matched_by_the_whole_name),
         cmocka_unit_test(every_app_names_its_missing_libraries),
         cmocka_unit_test(only_what_is_missing_is_named),
+        cmocka_unit_test(one_command_serves_the_whole_suite),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,6 +14,9 @@
 /* Where Debian keeps PHP's libraries. Each app makes it the include_path. */
 #define CB_APP_LIBRARIES "/usr/share/php"
 
+/* As PHP_VERSION_ID. Debian 12 builds its libraries for 8.2. */
+#define CB_APP_OLDEST_PHP 80200
+
 typedef struct cb_app {
     const char *name;
     const char *summary;
@@ -35,9 +38,9 @@ char *cb_app_source(const cb_app *app, const int64_t *values);
 char *cb_app_packages(const cb_app *app);
 
 /*
- * Whether a PHP has all that the app needs. `extensions` is its get_loaded_extensions(), with
- * spaces between, and `libraries` is CB_APP_LIBRARIES. If not, `why` gets one line that says what
- * is missing, and the apt-get command that installs it.
+ * Whether a PHP has all that the app needs, or that every app does if `app` is NULL. `extensions`
+ * is its get_loaded_extensions(), with spaces between, and `libraries` is CB_APP_LIBRARIES. If not,
+ * `why` gets one line that says what is missing, and the apt-get command that installs it.
  */
 bool cb_app_can_run(const cb_app *app, const char *extensions, const char *libraries, char *why,
                     size_t why_size);

@@ -34,7 +34,7 @@ static void add_word(char list[LIST_BYTES], const char *separator, const char *w
 
 static const char *first_line(void) { return cb_app_files_named("packages.txt")->bytes; }
 
-/* Reads on from `*rest` to the next line that names the app. False at the end. */
+/* Reads on from `*rest` to the next line that names the app, or any if NULL. False at the end. */
 static bool next_need(const char **rest, const cb_app *app, need *found) {
     while (*(*rest += strspn(*rest, "\n"))) {
         const char *line = *rest;
@@ -42,7 +42,7 @@ static bool next_need(const char **rest, const cb_app *app, need *found) {
         char apps[LIST_BYTES];
         if (line[0] != '#' &&
             sscanf(line, "%63s %127s %1023[^\n]", found->package, found->proof, apps) == 3 &&
-            has_word(apps, app->name)) {
+            (!app || has_word(apps, app->name))) {
             return true;
         }
     }
@@ -74,14 +74,15 @@ bool cb_app_can_run(const cb_app *app, const char *extensions, const char *libra
             add_word(unloaded, ", ", one.proof);
         }
     }
+    const char *name = app ? app->name : "the suite of apps";
     if (unloaded[0]) {
         snprintf(why, why_size,
-                 "%s needs extensions that this PHP does not load (%s); for Debian's PHP, run: "
-                 "sudo apt-get install %s",
-                 app->name, unloaded, packages);
+                 "%s needs extensions that this PHP does not load (%s); enable them in its "
+                 "php.ini, or for Debian's PHP run: sudo apt-get install %s",
+                 name, unloaded, packages);
     } else if (packages[0]) {
         snprintf(why, why_size,
-                 "%s needs libraries that are not in %s; run: sudo apt-get install %s", app->name,
+                 "%s needs libraries that are not in %s; run: sudo apt-get install %s", name,
                  libraries, packages);
     }
     return !packages[0];

@@ -23,8 +23,8 @@ typedef struct real_php {
     bool loads_extension;  /* its own settings do so already */
     bool gc_off_in_ini;
     bool has_opcache;
-    const char *modules; /* get_loaded_extensions(), with spaces between */
-    const char *disabled_functions;
+    const char *modules;            /* get_loaded_extensions(), with spaces between */
+    const char *disabled_functions; /* less those that the driver needs */
     const char *prepended_file;
     real_php_request request;
     cli_names ini;

@@ -137,11 +137,11 @@ static void add_settings(launch *self) {
     php_command_lift_limit(command);
     if (self->php->extension)
         add_extension_settings(self);
-    if (replaces_peak_reset(self->php)) {
-        char *names = text_printf("memory_reset_peak_usage,%s", self->php->disabled_functions);
-        php_command_set(command, "disable_functions", names);
-        free(names);
-    }
+    char *names =
+        text_printf("%s%s", replaces_peak_reset(self->php) ? "memory_reset_peak_usage," : "",
+                    self->php->disabled_functions);
+    php_command_set(command, "disable_functions", names);
+    free(names);
 }
 
 /* The path, as a new string; or NULL. */

@@ -23,7 +23,7 @@
 typedef enum php_ending {
     ENDED_SILENTLY = 0,
     ENDED_JOBS = 'D',      /* all that were asked for, or until the duration was over */
-    ENDED_SCRIPT = 'S',    /* it has no job() */
+    ENDED_SCRIPT = 'S',    /* it has no job(); then 1 if a worker's script called exit */
     ENDED_BY_EXIT = 'X',   /* then 1 if set-up was over */
     ENDED_AT_LIMIT = 'M',  /* then a message, as for the next two */
     ENDED_NO_MEMORY = 'N', /* the machine had none to give */

@@ -41,6 +41,9 @@ test_a_whole_program_that_fails() {
     measure --php "$php" -- fails.php late
     figures '[.status, .jobs_done]' '[["ok",1]]'
     rm throw exit late
+    php_file last.php 'register_shutdown_function(function () { $a = str_repeat("x", time() % 2 + 9000000); });'
+    measure --php "$php" --memory-limit 8M -- last.php
+    figures .status '["out-of-memory"]'
     shell_file wrapper 'php fails.php'
     exits 2 "wrapper is not a PHP file" "$CYCLEBENCH" run --php "$php" -- wrapper
     exits 2 "is not a PHP file" "$CYCLEBENCH" run --php "$php" -- "$php" fails.php

@@ -103,6 +103,9 @@ test_an_exit_is_reported_at_its_job() {
     php_file fails.php 'function job($n) { if ($n == 5) { exit(3); } }'
     measure --php "$php" -w dies.php
     figures .message '["the script called exit in job 5, after printing: cannot connect"]'
+    php_file early.php 'false or die("no database"); require "dies.php";'
+    measure --php "$php" -w early.php
+    figures .notes '[["the script called exit with no job() defined, after printing: no database"]]'
     trap '' CHLD
     measure --php "$php" -s php82 -w fails.php
     figures '[.status, .jobs_done, .message]' '[["error",5,"the script called exit(3)"],["error",5,"the script called exit(3)"]]'
@@ -123,6 +126,9 @@ test_settings_hold_or_the_row_says_so() {
     both_ways check
     without_extension measure --php "$php" -w late.php,greedy.php -n 2 --gc off --memory-limit 16M
     figures .message '["--gc off did not hold: the script turned the collector on","--memory-limit did not hold: the script changed memory_limit"]'
+    php_file modest.php 'function job($n) { ini_set("memory_limit", "4M"); return strlen(str_repeat("x", 9 << 20)); }'
+    without_extension measure --php "$php" -w modest.php
+    figures .notes '[["--memory-limit did not hold: the script set memory_limit to 4.00 MiB"]]'
     ((version >= 80200)) || return 0
     measure --php "$php" -w late.php,greedy.php -n 25k --gc off --memory-limit 16M
     figures '[.status, .runs]' '[["ok",0],["out-of-memory",0]]'
@@ -136,6 +142,12 @@ test_rules_collect_under_enable_gc_0() {
         figures '[.runs, .collected >= 100]' '[[2,true]]'
     }
     both_ways check
+}
+
+test_a_hardened_php_keeps_its_other_functions_disabled() {
+    php_file asks.php 'function job($n) { exit(function_exists("exec") ? 1 : 0); }'
+    measure --php "$php" -d 'disable_functions=getrusage, exec,getmypid' -w asks.php
+    figures '[.status, .jobs_done]' '[["ok",1]]'
 }
 
 test_the_peak_survives_a_reset() {

@@ -11,6 +11,7 @@ if (function_exists('gc_status')) {
     gc_enable();
     $status = gc_status();
 }
+$needed = array('getmypid', 'getrusage', 'ini_set');
 $facts = array(
     PHP_VERSION_ID => ($status['threshold'] - 1) . ' ' . PHP_VERSION,
     'build' => PHP_MAJOR_VERSION . '.' . PHP_MINOR_VERSION . (PHP_ZTS ? '-zts' : '') . (PHP_DEBUG ? '-debug' : ''),
@@ -18,7 +19,7 @@ $facts = array(
     'parsed' => (int) get_cfg_var('cyclebench_parsed'),
     'gc' => (int) $enabled,
     'opcache' => (int) (ini_get('opcache.enable') && ini_get('opcache.enable_cli')),
-    'disabled' => ini_get('disable_functions'),
+    'disabled' => implode(',', array_diff(preg_split('/[\s,]+/', ini_get('disable_functions')), $needed)),
     'prepend' => ini_get('auto_prepend_file'),
     'modules' => implode(' ', get_loaded_extensions()),
     'loaded' => (int) extension_loaded('cyclebench'),

@@ -78,7 +78,7 @@ final class Worker
     public static function shutDown(): void
     {
         if (!Request::isOver()) {
-            Request::end(self::jobFunctions() ? 'X ' . (int) Request::$isSetUp : 'S');
+            Request::end(self::jobFunctions() ? 'X ' . (int) Request::$isSetUp : 'S 1');
         }
     }
 }

@@ -1,5 +1,6 @@
 /* Every strategy: a value model and a collector, each with the rules of one PHP version. */
 #include "collectors/counting/collectors.h"
+#include "collectors/tracing/collectors.h"
 #include "hosts/php5/rules.h"
 #include "hosts/php7/rules.h"
 
@@ -46,6 +47,14 @@ CB_EACH_COLLECTOR(DECLARE)
     { .collects_cycles = true, __VA_ARGS__ }
 #define ADAPTIVE .adaptive = true, .leaks_temporary_cycles = true
 
+/* The fields that follow the summary; the arguments after the collector are more traits. */
+#define TRACING(collector, ...)                                                                    \
+    80509,                                                                                         \
+        TRAITS(.is_uncounted = true, .has_own_schedule = true, .ignores_root_buffer = true,        \
+               __VA_ARGS__),                                                                       \
+        &p7_uncounted_model, &(const cb_parts){&values_85, &(collector).common}, "tracing",        \
+        (collector).common.options
+
 // clang-format off
 static const cb_strategy strategies[] = {
     {"php52", "PHP 5.2: counted cells and no collector, so every cycle leaks", 50217,
@@ -75,6 +84,16 @@ static const cb_strategy strategies[] = {
     {"paced", "PHP 8.5's values with a generational, incremental collector, paced by bytes", 80509,
      TRAITS(.incremental = true, .has_own_schedule = true, .leaks_temporary_cycles = true),
      PARTS(p7, values_85, paced, "new")},
+    {"mark-sweep", "no counts: marking, then lazy sweeping of size classes",
+     TRACING(cb_mark_sweep, .incremental = false)},
+    {"mark-compact", "no counts: bump allocation, marking and sliding compaction",
+     TRACING(cb_mark_compact, .incremental = false)},
+    {"copying", "no counts: Cheney's copying between two spaces",
+     TRACING(cb_copying, .incremental = false)},
+    {"incremental", "no counts: tri-colour marking in slices, with a write barrier",
+     TRACING(cb_incremental, .incremental = true)},
+    {"generational", "no counts: a copying nursery over a mark-sweep old space",
+     TRACING(cb_generational, .incremental = false)},
 };
 // clang-format on
 

@@ -55,7 +55,6 @@ static void hear(void *context, const cb_event *event) {
         note_freed(episode, event->node);
     } else if (event->kind == CB_EVENT_MOVED) {
         ledger_move(&episode->book, (cb_node){event->previous}, event->node);
-        episode->record->totals.moves++;
     } else if (event->kind == CB_EVENT_ROOT_LOST) {
         note_lost_root(episode, event->node);
     } else if (event->kind == CB_EVENT_RUN_BEGAN) {

@@ -37,7 +37,6 @@ typedef struct stress_totals {
     uint64_t calls[STRESS_OPERATION_INDEX(peek)];
     uint64_t episodes;
     uint64_t pauses;
-    uint64_t moves;
     uint64_t destructors;
     uint64_t resurrections;
     uint64_t sweeps;

@@ -16,8 +16,10 @@
  *                      paced, if not:   CB_ON_TRIAL and then a position in the young list, or
  *                                       two flags and a tally
  *
- * Bits 10 to 31 decide what a host reports: a lost holder only while all are 0, and a death only
- * while some are not. A reference must have none set whenever the program runs.
+ * A model with no counts reports nothing, and its tracing collector has only CB_LARGE (12) and
+ * CB_FORWARDED (13). Otherwise, bits 10 to 31 decide what a host reports: a lost holder only while
+ * all are 0, and a death only while some are not. A reference must have none set whenever the
+ * program runs.
  */
 #ifndef CYCLEBENCH_COLLECTORS_BLOCK_H
 #define CYCLEBENCH_COLLECTORS_BLOCK_H
@@ -57,6 +59,9 @@ typedef struct cb_block {
 #define CB_TRIAL_LIVE (1U << 13)
 #define CB_TRIAL_SEED (1U << 14)
 #define CB_TALLY_SHIFT 15
+
+#define CB_LARGE (1U << 12)     /* it is in the space of large blocks, and never moves */
+#define CB_FORWARDED (1U << 13) /* it has been copied, and the next word says where to */
 
 CB_INLINE uint32_t cb_bits_of(const cb_block *block) { return block->info & CB_COLLECTOR_BITS; }
 

@@ -83,21 +83,22 @@ uint64_t cb_gc_clock(const cb_gc *gc) {
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-static void set_paused(cb_gc *gc, bool is_paused) {
+bool cb_gc_pause(cb_gc *gc, bool is_paused) {
     void (*hear)(void *) = is_paused ? gc->listener.pause_began : gc->listener.pause_ended;
-    bool changes = gc->is_paused != is_paused;
+    bool was_paused = gc->is_paused;
     gc->is_paused = is_paused;
-    if (changes) {
+    if (was_paused != is_paused) {
         uint64_t now = cb_gc_clock(gc);
         gc->pause_nanoseconds += is_paused ? 0 : now - gc->paused_at;
         gc->paused_at = now;
     }
-    if (changes && hear) {
+    if (was_paused != is_paused && hear) {
         hear(gc->listener.context);
     }
+    return was_paused;
 }
 
-void cb_gc_abandon(cb_gc *gc) { set_paused(gc, false); }
+void cb_gc_abandon(cb_gc *gc) { cb_gc_pause(gc, false); }
 
 static bool has_work(const cb_gc *gc) { return gc->roots || gc->old_roots; }
 
@@ -113,22 +114,30 @@ static const char *reason_for(const cb_run *run) {
                                          : NULL;
 }
 
+void cb_begin_run(cb_gc *gc, const char *reason, const cb_block *trigger) {
+    cb_tell(gc, (cb_event){.kind = CB_EVENT_RUN_BEGAN,
+                           .node = cb_node_of(trigger),
+                           .amount = gc->roots,
+                           .reason = reason});
+    size_t places = gc->roots > gc->threshold ? gc->roots : gc->threshold;
+    gc->most_roots = places > gc->most_roots ? places : gc->most_roots;
+    gc->runs++;
+}
+
+void cb_end_run(cb_gc *gc, uint64_t found) {
+    gc->collected += found;
+    tell_amount(gc, CB_EVENT_RUN_ENDED, NULL, found);
+}
+
 static uint64_t make_runs(cb_gc *gc, cb_cause cause, const cb_block *trigger) {
     uint64_t total = 0;
     cb_run run = {.cause = cause};
     do {
         run = (cb_run){.cause = cause, .is_rerun = run.wants_rerun};
-        cb_tell(gc, (cb_event){.kind = CB_EVENT_RUN_BEGAN,
-                               .node = cb_node_of(trigger),
-                               .amount = gc->roots,
-                               .reason = reason_for(&run)});
-        size_t places = gc->roots > gc->threshold ? gc->roots : gc->threshold;
-        gc->most_roots = places > gc->most_roots ? places : gc->most_roots;
-        gc->runs++;
+        cb_begin_run(gc, reason_for(&run), trigger);
         gc->collector->run(gc, &run);
-        gc->collected += run.found;
         total += run.found;
-        tell_amount(gc, CB_EVENT_RUN_ENDED, NULL, run.found);
+        cb_end_run(gc, run.found);
     } while (run.wants_rerun && has_work(gc));
     return total;
 }
@@ -142,13 +151,13 @@ static uint64_t collect(cb_gc *gc, cb_cause cause, const cb_block *trigger) {
         collector->before_runs(gc);
     }
     if (has_work(gc)) {
-        set_paused(gc, true);
+        cb_gc_pause(gc, true);
         found = make_runs(gc, cause, trigger);
     }
     if (collector->after_runs) {
         collector->after_runs(gc, cause, found);
     }
-    set_paused(gc, was_paused);
+    cb_gc_pause(gc, was_paused);
     gc->depth--;
     return found;
 }

@@ -103,6 +103,12 @@ uint64_t cb_gc_clock(const cb_gc *gc);
 void cb_gc_abandon(cb_gc *gc);
 void cb_gc_describe(const cb_gc *gc, const cb_block *block, cb_node_info *info);
 
+/* The steps of cb_collect(), for tracing/heap.c, whose runs are not over a buffer of roots. */
+
+bool cb_gc_pause(cb_gc *gc, bool is_paused); /* returns the old setting */
+void cb_begin_run(cb_gc *gc, const char *reason, const cb_block *trigger);
+void cb_end_run(cb_gc *gc, uint64_t found);
+
 /* For collectors and hosts. */
 
 /* While protected, lost holders are ignored, as under gc_protect(). Returns the old setting. */

@@ -45,4 +45,6 @@ typedef struct cb_resource {
     int64_t number;
 } cb_resource;
 
+#define CB_RESOURCE_INFO (CB_BLOCK_RESOURCE | CB_NEVER_ROOT)
+
 #endif

@@ -232,10 +232,12 @@ void cb_enable_gc(cb_heap *heap, bool enabled);
 void cb_get_status(const cb_heap *heap, cb_status *status);
 void cb_each_buffered(cb_heap *heap, cb_node_visitor *visit, void *context);
 void cb_describe_header(cb_core *core, const cb_block *block, cb_node_info *info);
-cb_resource *cb_new_resource(cb_core *core, size_t size);
+int64_t cb_next_resource_number(cb_core *core);
 
 /* Starts a request. `build` makes the literals and defaults, outside every figure. */
 void cb_begin_request(cb_core *core, void (*build)(cb_core *core));
+void cb_restore_defaults(
+    cb_core *core); /* its last step, for a model that has a start of its own */
 /* Repeats `pass` until it unsets no global, or destructors have refilled as many as it has. */
 void cb_repeat_over_globals(cb_core *core, bool (*pass)(cb_core *core));
 /* Calls the destructor of every finalizable object, in order of handle. */

@@ -115,6 +115,13 @@ void cb_heap_destroy(cb_heap *heap) {
     }
 }
 
+void cb_restore_defaults(cb_core *core) {
+    core->gc.runs = core->gc.collected = core->finalizable = 0;
+    core->memory.limit = core->config.memory_limit ? core->config.memory_limit : UINT64_MAX;
+    core->resources_made = 0;
+    core->gc.is_enabled = !core->config.gc_off;
+}
+
 void cb_begin_request(cb_core *core, void (*build)(cb_core *core)) {
     cb_memory *memory = &core->memory;
     uint64_t peak = memory->peak;
@@ -126,10 +133,7 @@ void cb_begin_request(cb_core *core, void (*build)(cb_core *core)) {
     core->literal_bytes = memory->bytes;
     memory->bytes = 0;
     memory->peak = peak;
-    memory->limit = core->config.memory_limit ? core->config.memory_limit : UINT64_MAX;
-    core->gc.runs = core->gc.collected = core->finalizable = 0;
-    core->resources_made = 0;
-    core->gc.is_enabled = !core->config.gc_off;
+    cb_restore_defaults(core);
     cb_gc_reset(&core->gc);
 }
 
@@ -160,11 +164,7 @@ void cb_discard_request(cb_core *core) {
     cb_gc_reset(&core->gc);
 }
 
-cb_resource *cb_new_resource(cb_core *core, size_t size) {
-    cb_resource *resource = cb_new_block(core, size, CB_BLOCK_RESOURCE | CB_NEVER_ROOT);
-    resource->number = FIRST_RESOURCE + core->resources_made++;
-    return resource;
-}
+int64_t cb_next_resource_number(cb_core *core) { return FIRST_RESOURCE + core->resources_made++; }
 
 uint64_t cb_collect_cycles(cb_heap *heap) {
     return cb_collect(&cb_core_of(heap)->gc, CB_REQUESTED);

@@ -6,14 +6,17 @@
 #include "core/memory.h"
 
 typedef struct cb_model {
-    size_t heap_size; /* of its own struct, which begins with a cb_core */
-    const cb_operations *operations;
-    void (*prepare)(cb_core *core); /* once, before the first request */
+    size_t heap_size;                /* of its own struct, which begins with a cb_core */
+    const cb_operations *operations; /* or NULL, if `prepare` sets them */
+    void (*prepare)(cb_core *core);  /* once, before the first request */
     /* Runs a finalizable object's destructor. The caller holds the object. */
     void (*destruct)(cb_core *core, cb_block *object);
     /* Releases what the block holds, and frees it. Its count must be 0, unless it is garbage
      * whose every holder is about to go the same way: then its memory is left for the caller. */
     void (*destroy)(cb_core *core, cb_block *block);
+    /* NULL, unless the model keeps its own account of request memory. Then this brings the bytes
+     * and peaks of cb_memory up to date, and takes up its limit. */
+    void (*settle)(cb_core *core);
 } cb_model;
 
 /* What cb_strategy.rules points to. */

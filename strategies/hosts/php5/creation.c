@@ -72,7 +72,8 @@ cb_value p5_op_new_closure(cb_heap *heap, cb_value temp, const cb_closure_spec *
 cb_value p5_op_new_resource(cb_heap *heap, cb_value temp) {
     cb_core *core = cb_core_of(heap);
     p5_cell *cell = p5_new_cell(core, CB_RESOURCE);
-    cell->resource = cb_new_resource(core, P5_RESOURCE_SIZE);
+    cell->resource = cb_new_block(core, P5_RESOURCE_SIZE, CB_RESOURCE_INFO);
+    cell->resource->number = cb_next_resource_number(core);
     return p5_deliver(core, temp, cell, P5_HELD);
 }
 

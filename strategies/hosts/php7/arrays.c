@@ -7,7 +7,7 @@
 #include <string.h>
 
 CB_INLINE p7_array *new_header(cb_core *core, uint32_t kind, uint32_t capacity, int64_t next_key) {
-    p7_array *array = cb_new_block(core, sizeof *array, kind);
+    p7_array *array = p7_new_block(core, sizeof *array, kind);
     *array = (p7_array){.head = {1, kind},
                         .capacity = capacity,
                         .shift = p7_heap_of(core)->packed_shift,
@@ -26,9 +26,10 @@ p7_array *p7_new_table(cb_core *core, uint32_t reserved) {
     return table;
 }
 
-CB_INLINE void hold_key(cb_core *core, p7_string *key) {
-    if (key && cb_kind_of(&key->head) == CB_BLOCK_STRING) {
-        cb_hold(core, &key->head);
+CB_INLINE void hold_key(cb_core *core, p7_bucket *bucket) {
+    if (bucket->key && cb_kind_of(&bucket->key->head) == CB_BLOCK_STRING) {
+        p7_hold(core, p7_slot(P7_STRING, bucket->key));
+        p7_stored_pointer(core, &bucket->key, &bucket->key->head);
     }
 }
 
@@ -102,23 +103,25 @@ static void close_holes(cb_core *core, p7_array *array) {
         }
     }
     array->used = kept;
+    p7_reshaped(core, array);
 }
 
 /* Moves the elements into new hash storage. Both blocks exist at once, as PHP's peak shows. */
 static void rebuild_as_hash(cb_core *core, p7_array *array, uint32_t capacity) {
-    p7_bucket *buckets = cb_allocate(core, p7_storage_size(core, true, capacity));
+    p7_bucket *buckets = p7_new_storage(core, p7_storage_size(core, true, capacity));
     if (array->data) {
         for (uint32_t i = 0; i < array->used; i++) {
             const cb_slot *element = p7_element(array, i);
             buckets[i] =
                 array->is_hash ? *(const p7_bucket *)element : (p7_bucket){*element, i, NULL};
         }
-        cb_free(core, array->data, p7_storage_size(core, array->is_hash, array->capacity));
+        p7_free_storage(core, array->data, p7_storage_size(core, array->is_hash, array->capacity));
     }
     array->data = &buckets->value;
     array->capacity = capacity;
     array->shift = 1;
     array->is_hash = true;
+    p7_reshaped(core, array);
     close_holes(core, array);
     build_index(array);
 }
@@ -128,9 +131,9 @@ CB_INLINE bool has_free_bucket(const p7_array *array) {
 }
 
 CB_INLINE cb_slot *push_bucket(cb_core *core, p7_array *array, uint64_t hash, p7_string *name) {
-    hold_key(core, name);
     p7_bucket *bucket = p7_bucket_at(array, array->used);
     *bucket = (p7_bucket){{.type = CB_NULL}, hash, name};
+    hold_key(core, bucket);
     link_bucket(array, array->used++);
     return &bucket->value;
 }
@@ -154,15 +157,19 @@ static bool stays_packed(cb_core *core, p7_array *array, cb_key key) {
     }
     size_t size = p7_storage_size(core, false, array->capacity);
     if (key.hash < array->capacity) {
-        array->data = array->data ? array->data : cb_allocate(core, size);
+        if (!array->data) {
+            array->data = p7_new_storage(core, size);
+            p7_reshaped(core, array);
+        }
         return true;
     }
     if (key.hash / 2 >= array->capacity || array->count <= array->capacity / 2) {
         return false;
     }
     uint32_t capacity = cb_capacity_for(core, (size_t)2 * array->capacity);
-    array->data = cb_reallocate(core, array->data, size, p7_storage_size(core, false, capacity));
+    array->data = p7_grow_storage(core, array->data, size, p7_storage_size(core, false, capacity));
     array->capacity = capacity;
+    p7_reshaped(core, array);
     return true;
 }
 
@@ -197,16 +204,17 @@ cb_slot *p7_add(cb_core *core, p7_array *array, cb_key key) {
 
 /* The first element of a small array, under a string key. */
 CB_INLINE cb_slot *add_first_name(cb_core *core, p7_array *array, p7_string *name, uint64_t hash) {
-    p7_bucket *buckets = cb_allocate(core, p7_storage_size(core, true, CB_FIRST_CAPACITY));
+    p7_bucket *buckets = p7_new_storage(core, p7_storage_size(core, true, CB_FIRST_CAPACITY));
     uint32_t *chains = (uint32_t *)(buckets + CB_FIRST_CAPACITY);
     memset(chains, UINT8_MAX, CB_FIRST_CAPACITY * sizeof *chains);
     chains[hash % CB_FIRST_CAPACITY] = 0;
     *buckets = (p7_bucket){{.type = CB_NULL, .extra = P7_END_OF_CHAIN}, hash, name};
-    hold_key(core, name);
+    hold_key(core, buckets);
     array->data = &buckets->value;
     array->used = array->count = 1;
     array->shift = 1;
     array->is_hash = true;
+    p7_reshaped(core, array);
     return &buckets->value;
 }
 
@@ -228,11 +236,12 @@ __attribute__((flatten)) cb_slot *p7_write_numbered(cb_core *core, cb_slot *slot
 }
 
 CB_INLINE cb_slot *add_first_element(cb_core *core, p7_array *array) {
-    cb_slot *first = cb_allocate(core, p7_storage_size(core, false, array->capacity));
+    cb_slot *first = p7_new_storage(core, p7_storage_size(core, false, array->capacity));
     first->type = CB_NULL;
     array->data = first;
     array->used = array->count = 1;
     array->next_key = 1;
+    p7_reshaped(core, array);
     return first;
 }
 
@@ -254,27 +263,27 @@ CB_INLINE bool is_untouched_constant(const cb_slot *slot) {
 /* Separates a slot that holds the immutable []. */
 CB_INLINE p7_array *replace_constant(cb_core *core, cb_slot *slot) {
     p7_array *array = new_header(core, CB_BLOCK_ARRAY, CB_FIRST_CAPACITY, slot->array->next_key);
-    p7_put(slot, p7_slot(P7_ARRAY, array));
+    p7_store(core, slot, p7_slot(P7_ARRAY, array));
     return array;
 }
 
 static CB_APART void store_first_name(cb_core *core, cb_slot *slot, p7_string *name,
                                       cb_slot value) {
-    p7_put(add_first_name(core, replace_constant(core, slot), name, name->hash), value);
-    cb_safe_point(core);
+    p7_store(core, add_first_name(core, replace_constant(core, slot), name, name->hash), value);
+    p7_end_operation(core);
 }
 
 static CB_APART void store_name(cb_core *core, cb_slot *slot, p7_string *name, cb_slot value) {
-    p7_put(p7_write_named(core, slot, name), value);
-    cb_safe_point(core);
+    p7_store(core, p7_write_named(core, slot, name), value);
+    p7_end_operation(core);
 }
 
 void p7_store_new_name(cb_core *core, cb_slot *slot, p7_string *name, cb_slot value) {
     p7_array *array = slot->array;
-    if (array->head.count == 1 && array->is_hash && has_free_bucket(array)) {
+    if (!p7_is_shared(&array->head) && array->is_hash && has_free_bucket(array)) {
         array->count++;
-        p7_put(push_bucket(core, array, name->hash, name), value);
-        cb_safe_point(core);
+        p7_store(core, push_bucket(core, array, name->hash, name), value);
+        p7_end_operation(core);
     } else if (is_untouched_constant(slot)) {
         store_first_name(core, slot, name, value);
     } else {
@@ -284,11 +293,11 @@ void p7_store_new_name(cb_core *core, cb_slot *slot, p7_string *name, cb_slot va
 
 void p7_store_next(cb_core *core, cb_slot *slot, cb_slot value) {
     if (is_untouched_constant(slot)) {
-        p7_put(add_first_element(core, replace_constant(core, slot)), value);
+        p7_store(core, add_first_element(core, replace_constant(core, slot)), value);
     } else {
-        p7_put(p7_append(core, p7_writable(core, slot)), value);
+        p7_store(core, p7_append(core, p7_writable(core, slot)), value);
     }
-    cb_safe_point(core);
+    p7_end_operation(core);
 }
 
 static void unlink_bucket(cb_core *core, p7_array *array, p7_bucket *bucket) {
@@ -346,7 +355,7 @@ static void copy_hash(cb_core *core, p7_array *copy, const p7_array *source) {
         *to = *from;
         if (from->value.type != CB_UNDEFINED) {
             p7_put(&to->value, p7_copy_member(core, &from->value, source));
-            hold_key(core, from->key);
+            hold_key(core, to);
         }
     }
 }
@@ -362,9 +371,9 @@ static void copy_hash_without_holes(cb_core *core, p7_array *copy, const p7_arra
     for (uint32_t i = 0; i < source->used; i++) {
         const p7_bucket *from = p7_bucket_at(source, i);
         if (from->value.type != CB_UNDEFINED) {
-            *p7_bucket_at(copy, copy->used++) =
-                (p7_bucket){p7_copy_member(core, &from->value, source), from->hash, from->key};
-            hold_key(core, from->key);
+            p7_bucket *to = p7_bucket_at(copy, copy->used++);
+            *to = (p7_bucket){p7_copy_member(core, &from->value, source), from->hash, from->key};
+            hold_key(core, to);
         }
     }
     build_index(copy);
@@ -378,7 +387,7 @@ p7_array *p7_duplicate(cb_core *core, const p7_array *source) {
                    keeps_capacity ? source->capacity : CB_FIRST_CAPACITY, source->next_key);
     copy->reserved = source->reserved;
     if (source->count) {
-        copy->data = cb_allocate(core, p7_storage_size(core, source->is_hash, source->capacity));
+        copy->data = p7_new_storage(core, p7_storage_size(core, source->is_hash, source->capacity));
         copy->used = source->used;
         copy->count = source->count;
         copy->shift = source->shift;
@@ -410,7 +419,7 @@ p7_array *p7_separate(cb_core *core, cb_slot *slot) {
         }
     }
     cb_slot old = *slot;
-    p7_put(slot, p7_slot(P7_ARRAY, copy));
-    p7_drop_quietly(core, old);
+    p7_store(core, slot, p7_slot(P7_ARRAY, copy));
+    p7_drop_original(core, old);
     return copy;
 }

@@ -79,13 +79,7 @@ CB_INLINE cb_slot *p7_append(cb_core *core, p7_array *array) {
 }
 
 CB_INLINE p7_array *p7_writable(cb_core *core, cb_slot *slot) {
-    return CB_LIKELY(slot->array->head.count == 1) ? slot->array : p7_separate(core, slot);
-}
-
-CB_INLINE void p7_drop_key(cb_core *core, p7_string *key) {
-    if (key && cb_kind_of(&key->head) == CB_BLOCK_STRING && --key->head.count == 0) {
-        p7_destroy(core, &key->head);
-    }
+    return CB_LIKELY(!p7_is_shared(slot->block)) ? slot->array : p7_separate(core, slot);
 }
 
 #endif

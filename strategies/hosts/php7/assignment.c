@@ -27,7 +27,7 @@ static CB_APART void assign_slow(cb_core *core, const cb_place *place, cb_value 
     if (value_first || !is_self_assignment(core, target, value)) {
         p7_replace(core, target, value_first ? incoming : p7_take(core, value));
     }
-    cb_safe_point(core);
+    p7_end_operation(core);
 }
 
 /* A scalar, or a variable or temporary that is set and no reference: taking it calls nothing. */
@@ -67,7 +67,7 @@ void p7_op_set(cb_heap *heap, cb_value variable, cb_value value) {
 
 static CB_APART void drop_and_finish(cb_core *core, cb_slot old) {
     p7_drop(core, old);
-    cb_safe_point(core);
+    p7_end_operation(core);
 }
 
 /* The slot of `container->name`, if the name is cached. */
@@ -85,9 +85,9 @@ CB_INLINE bool is_usual_element(cb_core *core, const cb_place *place, const cb_s
 CB_INLINE void append_to(cb_core *core, const cb_place *place, cb_slot *container, cb_value value) {
     if (!container || !is_usual_element(core, place, container, value)) {
         assign_slow(core, place, value);
-    } else if (container->array->head.count == 1 && p7_appends_in_place(container->array)) {
-        p7_put(p7_append_in_place(container->array), take_plain(core, value));
-        cb_safe_point(core);
+    } else if (!p7_is_shared(&container->array->head) && p7_appends_in_place(container->array)) {
+        p7_store(core, p7_append_in_place(container->array), take_plain(core, value));
+        p7_end_operation(core);
     } else {
         p7_store_next(core, container, take_plain(core, value));
     }
@@ -121,10 +121,11 @@ CB_INLINE void assign_property(cb_core *core, const cb_place *place, cb_value va
         return;
     }
     cb_slot old = swap_plain(core, target, value);
+    p7_stored(core, target, *target);
     if (old.type & P7_COUNTED) {
         drop_and_finish(core, old);
     } else {
-        cb_safe_point(core);
+        p7_end_operation(core);
     }
 }
 
@@ -158,5 +159,5 @@ void p7_op_bind(cb_heap *heap, const cb_place *target, const cb_place *source) {
     } else {
         p7_replace(core, to, reference);
     }
-    cb_safe_point(core);
+    p7_end_operation(core);
 }

@@ -35,7 +35,7 @@ void p7_op_enter(cb_heap *heap, const cb_call *call) {
         frame->borrows_this = cb_same_handle(call->object, cb_this());
     }
     cb_use_frame(core, frame);
-    cb_safe_point(core);
+    p7_end_operation(core);
 }
 
 /* A local that is returned moves out, and is rooted as if it had been released. */
@@ -44,7 +44,7 @@ CB_INLINE cb_slot take_result(cb_core *core, cb_value result) {
         cb_slot *local = cb_slot_of(core, result);
         if (local->type == P7_OBJECT || local->type == P7_ARRAY) {
             cb_slot value = p7_move(local);
-            cb_offer_root(core, value.block);
+            p7_offer_root(core, value.block);
             return value;
         }
     }
@@ -74,4 +74,12 @@ cb_value p7_op_leave(cb_heap *heap, cb_value temp, cb_value result) {
     }
     release_frame(core, core->frame);
     return p7_deliver(core, temp, value);
+}
+
+void p7_destruct(cb_core *core, cb_block *object) {
+    const cb_class *class = ((p7_object *)object)->class;
+    cb_frame *frame = cb_next_frame(core, &class->spec.destructor_frame, 0);
+    frame->locals[CB_THIS_INDEX] = p7_slot(P7_OBJECT, object);
+    p7_hold(core, frame->locals[CB_THIS_INDEX]);
+    cb_run_destructor(core, object, class, frame);
 }

@@ -1,10 +1,9 @@
 /* Operations that make new values. */
-#include "core/handles.h"
 #include "hosts/php7/operations.h"
 
 CB_INLINE cb_value hand_over(cb_core *core, cb_value temp, cb_slot value) {
     p7_put(cb_slot_of(core, temp), value);
-    cb_safe_point(core);
+    p7_end_operation(core);
     return temp;
 }
 
@@ -31,11 +30,11 @@ cb_value p7_op_new_array(cb_heap *heap, cb_value temp, size_t capacity) {
 
 /* The caller fills the slots. */
 CB_INLINE p7_object *new_instance(cb_core *core, cb_class *class, uint32_t slot_count) {
-    p7_object *object = cb_new_block(core, class->size, class->birth_info);
+    p7_object *object = p7_new_block(core, class->size, class->birth_info);
     object->slot_count = slot_count;
     object->class = class;
     object->table = NULL;
-    object->handle = cb_new_handle(core, &object->head);
+    p7_register_object(core, object);
     return object;
 }
 
@@ -56,8 +55,7 @@ static CB_APART cb_value new_object_slow(cb_core *core, cb_value temp, cb_class 
 cb_value p7_op_new_object(cb_heap *heap, cb_value temp, uint32_t class_id) {
     cb_core *core = cb_core_of(heap);
     cb_class *class = cb_class_of(core, class_id);
-    if (CB_LIKELY(cb_can_reuse(&core->memory, class->size) && !core->tracing &&
-                  core->handles.free)) {
+    if (CB_LIKELY(p7_is_quickly_made(core, class))) {
         return new_object(core, temp, class);
     }
     return new_object_slow(core, temp, class);
@@ -90,7 +88,8 @@ cb_value p7_op_new_closure(cb_heap *heap, cb_value temp, const cb_closure_spec *
 
 cb_value p7_op_new_resource(cb_heap *heap, cb_value temp) {
     cb_core *core = cb_core_of(heap);
-    cb_resource *resource = cb_new_resource(core, p7_rules_of(core)->resource_size);
+    cb_resource *resource = p7_new_block(core, p7_rules_of(core)->resource_size, CB_RESOURCE_INFO);
+    resource->number = cb_next_resource_number(core);
     return hand_over(core, temp, p7_slot(P7_RESOURCE, resource));
 }
 

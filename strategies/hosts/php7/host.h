@@ -51,12 +51,7 @@ CB_INLINE void host_each_edge(cb_block *block, bool leaves, cb_edge_visitor *vis
     p7_each_edge(block, leaves ? P7_COUNTED : P7_LINKS, visit, walk);
 }
 
-CB_INLINE size_t host_slot_count(const cb_block *block) {
-    if (host_is_object(block)) {
-        return ((const p7_object *)block)->slot_count;
-    }
-    return host_is_container(block) ? ((const p7_array *)block)->used : 1;
-}
+CB_INLINE size_t host_slot_count(const cb_block *block) { return p7_slot_count(block); }
 
 CB_INLINE void host_prefetch_edges(const cb_block *block) {
     bool is_array = host_is_container(block) && !host_is_object(block);

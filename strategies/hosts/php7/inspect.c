@@ -7,7 +7,7 @@ static bool is_emptied(const cb_block *block) { return block->info & CB_EMPTIED;
 
 static void view_object(const p7_object *object, cb_view *view) {
     view->container = cb_node_of(object);
-    view->integer = object->handle;
+    view->integer = p7_object_id(object);
     view->class_id = object->class->id;
     if (is_emptied(&object->head)) {
         return;
@@ -22,7 +22,8 @@ static void view_object(const p7_object *object, cb_view *view) {
 }
 
 void p7_view_of(const cb_slot *slot, cb_view *view) {
-    *view = (cb_view){.refcount = (slot->type & P7_COUNTED) ? slot->block->count : 0};
+    *view =
+        (cb_view){.refcount = P7_HAS_COUNTS && (slot->type & P7_COUNTED) ? slot->block->count : 0};
     if (slot->type == P7_REFERENCE) {
         view->is_reference = true;
         view->holder = cb_node_of(slot->block);
@@ -102,6 +103,7 @@ void p7_op_describe(cb_heap *heap, cb_node node, cb_node_info *info) {
     cb_block *block = cb_block_of(node);
     cb_slot slot = p7_slot(types[cb_kind_of(block)], block);
     cb_describe_header(core, block, info);
+    info->count = P7_HAS_COUNTS ? info->count : 0;
     info->bytes = p7_block_size(core, block);
     bool is_empty_reference = is_emptied(block) && slot.type == P7_REFERENCE;
     p7_view_of(is_empty_reference ? &(cb_slot){.type = CB_NULL} : &slot, &info->value);

@@ -4,12 +4,16 @@
  *
  * Invariants:
  * - A reference never holds a reference, and never an undefined value.
- * - An array is written only while its count is 1.
+ * - An array is written only while it is not shared.
  * - An array's elements are in order in `data[0..used)`; a hole is an undefined slot.
  * - Only its object holds a property table.
  */
 #ifndef CYCLEBENCH_PHP7_LAYOUT_H
 #define CYCLEBENCH_PHP7_LAYOUT_H
+
+#ifdef P7_UNCOUNTED
+#include "hosts/php7/uncounted/names.h"
+#endif
 
 #include "core/keys.h"
 #include "hosts/php7/rules.h"
@@ -65,7 +69,10 @@ typedef struct p7_object {
     uint32_t slot_count;
     cb_class *class;
     p7_array *table; /* or NULL */
-    cb_block *dying_parent;
+    union {
+        cb_block *dying_parent;
+        int64_t serial; /* with no counts, this stands in for the handle */
+    };
     cb_slot slots[]; /* while it dies, the first one's `extra` counts those released */
 } p7_object;
 
@@ -151,6 +158,14 @@ CB_INLINE size_t p7_block_size(const cb_core *core, const cb_block *block) {
     default:
         return sizeof(p7_array);
     }
+}
+
+/* An element counts as one, and a block that is no container has one. */
+CB_INLINE size_t p7_slot_count(const cb_block *block) {
+    if (cb_kind_of(block) == CB_BLOCK_OBJECT) {
+        return ((const p7_object *)block)->slot_count;
+    }
+    return cb_kind_of(block) >= CB_BLOCK_ARRAY ? ((const p7_array *)block)->used : 1;
 }
 
 /* Every `stride`th slot from `first` up to `end`. */

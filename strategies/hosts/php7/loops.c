@@ -81,7 +81,7 @@ bool p7_op_next(cb_heap *heap, const cb_place *target, cb_value *key) {
     cb_slot value = by_reference ? p7_share(core, element) : p7_copy(core, p7_inner(element));
     cb_slot *place = p7_write(core, target);
     p7_replace(core, by_reference ? place : p7_inner(place), value);
-    cb_safe_point(core);
+    p7_end_operation(core);
     return true;
 }
 

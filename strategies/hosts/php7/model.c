@@ -1,5 +1,50 @@
-/* The PHP 7 value model as the core and the collectors see it. */
+/* The PHP 7 model with counts: the start and end of its requests, and its vtable. */
 #include "hosts/php7/operations.h"
+
+void p7_op_begin_request(cb_heap *heap) { cb_begin_request(cb_core_of(heap), p7_build_constants); }
+
+static void unwind(cb_core *core) {
+    core->loop_count = 0;
+    for (;;) {
+        for (cb_slot *temp = core->frame->temps; temp < core->frame->end; temp++) {
+            p7_drop_quietly(core, p7_move(temp));
+        }
+        if (core->frame == core->frames) {
+            return;
+        }
+        p7_op_leave(&core->heap, cb_none(), cb_none());
+    }
+}
+
+/* Last to first, unsets each global that is an object's only holder. True if there was one. */
+static bool unset_sole_holders(cb_core *core) {
+    bool found = false;
+    for (uint32_t i = core->program->global_count; i-- > 0;) {
+        cb_slot *global = cb_slot_of(core, cb_global(i));
+        if (global->type == P7_OBJECT && global->block->count == 1) {
+            p7_drop(core, p7_move(global));
+            found = true;
+        }
+    }
+    return found;
+}
+
+void p7_op_end_request(cb_heap *heap) {
+    cb_core *core = cb_core_of(heap);
+    const cb_program *program = core->program;
+    if (p7_rules_of(core)->unwinds_on_exit) {
+        unwind(core);
+    }
+    cb_repeat_over_globals(core, unset_sole_holders);
+    cb_destruct_remaining(core);
+    if (p7_rules_of(core)->releases_globals) {
+        cb_gc_protect(&core->gc, true);
+        for (uint32_t i = program->global_count + program->static_count; i-- > 0;) {
+            p7_drop(core, p7_move(cb_slot_of(core, cb_global(i))));
+        }
+    }
+    cb_discard_request(core);
+}
 
 static const cb_operations operations = CB_VTABLE(p7_op_);
 

@@ -9,5 +9,6 @@
 #undef OPERATION
 
 void p7_prepare(cb_core *core);
+void p7_build_constants(cb_core *core);
 
 #endif

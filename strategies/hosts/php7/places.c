@@ -94,6 +94,7 @@ static p7_array *writable_table(cb_core *core, cb_slot *container, const cb_step
         p7_object *object = container->object;
         if (!object->table) {
             object->table = p7_new_table(core, object->slot_count);
+            p7_stored_pointer(core, &object->table, &object->table->head);
         }
         return object->table;
     }
@@ -102,7 +103,7 @@ static p7_array *writable_table(cb_core *core, cb_slot *container, const cb_step
     }
     cb_view view = view_of(container);
     cb_check_vacant(core, &view, step->kind, key);
-    p7_put(container, p7_slot(P7_ARRAY, p7_new_array(core, 0)));
+    p7_store(core, container, p7_slot(P7_ARRAY, p7_new_array(core, 0)));
     return container->array;
 }
 

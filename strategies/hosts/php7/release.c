@@ -6,17 +6,7 @@
  * A dying container is marked as emptied and holds itself, so a run that starts meanwhile does not
  * enter it, and the other members of its dead cycle cannot kill it twice.
  */
-#include "core/frames.h"
-#include "core/handles.h"
 #include "hosts/php7/arrays.h"
-
-void p7_destruct(cb_core *core, cb_block *object) {
-    const cb_class *class = ((p7_object *)object)->class;
-    cb_frame *frame = cb_next_frame(core, &class->spec.destructor_frame, 0);
-    object->count++;
-    frame->locals[CB_THIS_INDEX] = p7_slot(P7_OBJECT, object);
-    cb_run_destructor(core, object, class, frame);
-}
 
 CB_INLINE void free_string(cb_core *core, p7_string *string) {
     cb_trace(core, CB_EVENT_FREED, string);

@@ -1,8 +1,7 @@
 /*
- * What a heap has before its first request (interned strings, class layouts), what each request
- * starts with (literal arrays, property defaults), and the end of a request.
+ * What a heap has before its first request (interned strings, class layouts), and what each request
+ * starts with (literal arrays, property defaults).
  */
-#include "core/frames.h"
 #include "hosts/php7/operations.h"
 
 #include <string.h>
@@ -104,7 +103,7 @@ static void build_array(cb_core *core, cb_value handle, const cb_literal_spec *l
     }
 }
 
-static void build_constants(cb_core *core) {
+void p7_build_constants(cb_core *core) {
     const cb_program *program = core->program;
     for (uint32_t i = 0; i < program->literal_count; i++) {
         if (program->literals[i].type == CB_STRING) {
@@ -119,49 +118,4 @@ static void build_constants(cb_core *core) {
             class->defaults[i] = constant(core, class->spec.properties[i].initial, false);
         }
     }
-}
-
-void p7_op_begin_request(cb_heap *heap) { cb_begin_request(cb_core_of(heap), build_constants); }
-
-static void unwind(cb_core *core) {
-    core->loop_count = 0;
-    for (;;) {
-        for (cb_slot *temp = core->frame->temps; temp < core->frame->end; temp++) {
-            p7_drop_quietly(core, p7_move(temp));
-        }
-        if (core->frame == core->frames) {
-            return;
-        }
-        p7_op_leave(&core->heap, cb_none(), cb_none());
-    }
-}
-
-/* Last to first, unsets each global that is an object's only holder. True if there was one. */
-static bool unset_sole_holders(cb_core *core) {
-    bool found = false;
-    for (uint32_t i = core->program->global_count; i-- > 0;) {
-        cb_slot *global = cb_slot_of(core, cb_global(i));
-        if (global->type == P7_OBJECT && global->block->count == 1) {
-            p7_drop(core, p7_move(global));
-            found = true;
-        }
-    }
-    return found;
-}
-
-void p7_op_end_request(cb_heap *heap) {
-    cb_core *core = cb_core_of(heap);
-    const cb_program *program = core->program;
-    if (p7_rules_of(core)->unwinds_on_exit) {
-        unwind(core);
-    }
-    cb_repeat_over_globals(core, unset_sole_holders);
-    cb_destruct_remaining(core);
-    if (p7_rules_of(core)->releases_globals) {
-        cb_gc_protect(&core->gc, true);
-        for (uint32_t i = program->global_count + program->static_count; i-- > 0;) {
-            p7_drop(core, p7_move(cb_slot_of(core, cb_global(i))));
-        }
-    }
-    cb_discard_request(core);
 }

@@ -23,5 +23,6 @@ typedef struct p7_rules {
 } p7_rules;
 
 extern const cb_model p7_model;
+extern const cb_model p7_uncounted_model; /* for rules with 16-byte list elements */
 
 #endif

@@ -4,7 +4,7 @@
 p7_string *p7_new_string(cb_core *core, const char *bytes, size_t length, size_t times) {
     size_t total = cb_repeated_length(core, length, times);
     uint32_t info = CB_BLOCK_STRING | CB_NEVER_ROOT | (times == 1 ? 0 : CB_PADDED);
-    p7_string *string = cb_new_block(core, p7_string_size(total, info), info);
+    p7_string *string = p7_new_block(core, p7_string_size(total, info), info);
     string->hash = 0;
     string->length = total;
     cb_fill_string(string->bytes, total, bytes, length);
@@ -39,11 +39,11 @@ cb_slot p7_take_slow(cb_core *core, cb_value value) {
 cb_slot p7_share(cb_core *core, cb_slot *slot) {
     if (slot->type != P7_REFERENCE) {
         p7_reference *reference =
-            cb_new_block(core, p7_rules_of(core)->reference_size, CB_BLOCK_REFERENCE);
+            p7_new_block(core, p7_rules_of(core)->reference_size, CB_BLOCK_REFERENCE);
         cb_slot value = p7_move(slot);
         value.type = value.type == CB_UNDEFINED ? CB_NULL : value.type;
         p7_put(&reference->value, value);
-        p7_put(slot, p7_slot(P7_REFERENCE, reference));
+        p7_store(core, slot, p7_slot(P7_REFERENCE, reference));
     }
     return p7_copy(core, slot);
 }

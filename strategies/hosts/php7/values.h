@@ -1,17 +1,14 @@
 /*
- * Holding, reading and dropping PHP 7 values: the rules of counting and rooting.
+ * Reading, copying and storing PHP 7 values.
  *
- * A cb_slot passed or returned by value owns one count. A value leaves its place before it is
+ * A cb_slot passed or returned by value is a holder. A value leaves its place before it is
  * dropped, since dropping may run destructors and the collector.
  */
 #ifndef CYCLEBENCH_PHP7_VALUES_H
 #define CYCLEBENCH_PHP7_VALUES_H
 
-#include "core/keys.h"
-#include "hosts/php7/layout.h"
+#include "hosts/php7/policy.h"
 
-/* See cb_model.destroy. */
-void p7_destroy(cb_core *core, cb_block *block);
 void p7_destruct(cb_core *core, cb_block *object);
 
 p7_string *p7_new_string(cb_core *core, const char *bytes, size_t length, size_t times);
@@ -34,9 +31,16 @@ CB_INLINE cb_slot *p7_inner(cb_slot *slot) {
     return CB_UNLIKELY(slot->type == P7_REFERENCE) ? &slot->reference->value : slot;
 }
 
+/* For a variable, a temporary, or a slot of a block that this operation has made. */
 CB_INLINE void p7_put(cb_slot *place, cb_slot value) {
     place->integer = value.integer;
     place->type = value.type;
+}
+
+/* For any slot. */
+CB_INLINE void p7_store(cb_core *core, cb_slot *place, cb_slot value) {
+    p7_put(place, value);
+    p7_stored(core, place, value);
 }
 
 CB_INLINE cb_slot p7_move(cb_slot *place) {
@@ -47,46 +51,17 @@ CB_INLINE cb_slot p7_move(cb_slot *place) {
 
 CB_INLINE cb_slot p7_copy(cb_core *core, const cb_slot *place) {
     cb_slot value = {.integer = place->integer, .type = place->type};
-    if (value.type & P7_COUNTED) {
-        cb_hold(core, value.block);
-    }
+    p7_hold(core, value);
     return value;
 }
 
 /* The copy that a duplicate of `owner` gets: a reference with one holder is no reference. */
 CB_INLINE cb_slot p7_copy_member(cb_core *core, const cb_slot *place, const void *owner) {
-    if (CB_UNLIKELY(place->type == P7_REFERENCE) && place->block->count == 1) {
+    if (CB_UNLIKELY(place->type == P7_REFERENCE) && P7_HAS_COUNTS && !p7_is_shared(place->block)) {
         const cb_slot *inner = &place->reference->value;
         place = inner->type == P7_ARRAY && inner->block == owner ? place : inner;
     }
     return p7_copy(core, place);
-}
-
-/* A count fell but not to 0. In place of a reference, PHP roots what the reference holds. */
-CB_INLINE void p7_survived(cb_core *core, cb_slot value) {
-    if (value.type == P7_REFERENCE) {
-        value = value.reference->value;
-    }
-    if (value.type & P7_LINKS) {
-        cb_offer_root(core, value.block);
-    }
-}
-
-CB_INLINE void p7_drop(cb_core *core, cb_slot value) {
-    if (value.type & P7_COUNTED) {
-        if (--value.block->count == 0) {
-            p7_destroy(core, value.block);
-        } else {
-            p7_survived(core, value);
-        }
-    }
-}
-
-/* As PHP releases a temporary: without rooting it. */
-CB_INLINE void p7_drop_quietly(cb_core *core, cb_slot value) {
-    if ((value.type & P7_COUNTED) && --value.block->count == 0) {
-        p7_destroy(core, value.block);
-    }
 }
 
 /* An operand as a value of its own. A temporary is emptied. */
@@ -115,7 +90,7 @@ CB_INLINE cb_slot p7_take_argument(cb_core *core, cb_value value) {
 /* Replaces what `place` holds; the new value is there before the old one's destructor runs. */
 CB_INLINE void p7_replace(cb_core *core, cb_slot *place, cb_slot value) {
     cb_slot old = {.integer = place->integer, .type = place->type};
-    p7_put(place, value);
+    p7_store(core, place, value);
     p7_drop(core, old);
 }
 

@@ -5,7 +5,7 @@
 
 static CB_APART void unset_member(cb_core *core, const cb_place *place) {
     p7_drop(core, p7_extract(core, place));
-    cb_safe_point(core);
+    p7_end_operation(core);
 }
 
 void p7_op_unset(cb_heap *heap, const cb_place *place) {
@@ -48,30 +48,28 @@ void p7_op_release(cb_heap *heap, cb_value value) {
     }
 }
 
-/* A string with room for `length` bytes that only `slot` holds. */
+/* Leaves in `slot` a string of `length` bytes that nothing else holds, and begins as its own did.
+ */
 static p7_string *lengthen(cb_core *core, cb_slot *slot, size_t length) {
     p7_string *old = slot->string;
-    if (slot->type == P7_STRING && old->head.count == 1) {
+    if (slot->type == P7_STRING && !p7_is_shared(&old->head)) {
         size_t old_size = p7_string_size(old->length, old->head.info);
         size_t size = p7_string_size(length, old->head.info);
-        if (size != old_size) {
-            cb_node was = cb_node_of(old);
-            slot->string = cb_reallocate(core, old, old_size, size);
-            cb_tell(&core->gc, (cb_event){.kind = CB_EVENT_FREED, .node = was});
-            cb_trace(core, CB_EVENT_BORN, slot->string);
-        }
-        return slot->string;
+        p7_string *string = size == old_size ? old : p7_grow_string(core, old, old_size, size);
+        string->length = length;
+        p7_store(core, slot, p7_slot(P7_STRING, string));
+        return string;
     }
     p7_string *string =
-        cb_new_block(core, p7_string_size(length, 0), CB_BLOCK_STRING | CB_NEVER_ROOT);
+        p7_new_block(core, p7_string_size(length, 0), CB_BLOCK_STRING | CB_NEVER_ROOT);
     core->copies += slot->type == P7_STRING;
-    string->length = old->length;
+    string->length = length;
     memcpy(string->bytes, old->bytes, old->length);
     p7_replace(core, slot, p7_slot(P7_STRING, string));
     return string;
 }
 
-/* The string at `place`, with no other holder and with room for `more` bytes. */
+/* The string at `place`, with no other holder and `more` bytes longer. */
 static p7_string *writable_string(cb_core *core, const cb_place *place, size_t more) {
     cb_slot *slot = p7_inner(p7_write(core, place));
     if (p7_type_of(slot) != CB_STRING) {
@@ -83,19 +81,21 @@ static p7_string *writable_string(cb_core *core, const cb_place *place, size_t m
 void p7_op_extend_string(cb_heap *heap, const cb_place *place, const char *bytes, size_t length) {
     cb_core *core = cb_core_of(heap);
     p7_string *string = writable_string(core, place, length);
-    cb_fill_string(string->bytes + string->length, length, bytes, length);
-    string->length += length;
+    cb_fill_string(string->bytes + string->length - length, length, bytes, length);
     string->hash = 0;
-    cb_safe_point(core);
+    p7_end_operation(core);
 }
 
 void p7_op_set_byte(cb_heap *heap, const cb_place *place, size_t offset, char byte) {
     cb_core *core = cb_core_of(heap);
     p7_string *string = writable_string(core, place, 0);
+    if (offset >= string->length) {
+        cb_raise(heap, CB_ERROR, "A destructor shortened the string that was being written");
+    }
     string->bytes[offset] = byte;
     string->bytes[string->length] = '\0';
     string->hash = 0;
-    cb_safe_point(core);
+    p7_end_operation(core);
 }
 
 static cb_slot remove_last(cb_core *core, p7_array *array) {
@@ -132,6 +132,6 @@ cb_value p7_op_pop(cb_heap *heap, cb_value temp, const cb_place *place, bool shi
         p7_drop(core, removed);
     }
     cb_value result = p7_deliver(core, temp, value);
-    cb_safe_point(core);
+    p7_end_operation(core);
     return result;
 }

@@ -11,7 +11,7 @@ function(script_test name file)
   endif()
 endfunction()
 
-file(GLOB recordings CONFIGURE_DEPENDS ../conformance/*.php)
+file(GLOB recordings CONFIGURE_DEPENDS ../conformance/*.php recordings/*.php)
 file(GLOB random_recordings CONFIGURE_DEPENDS ../conformance/random/*.php)
 script_test(conformance conformance.php ARGUMENTS ${recordings})
 script_test(conformance-random conformance.php ARGUMENTS ${random_recordings})
@@ -24,3 +24,8 @@ script_test(real-recorded differential.php ARGUMENTS ${PHP_PROGRAM} php82 record
 script_test(real-graphs differential.php ARGUMENTS ${PHP_PROGRAM} php82 graphs 1 150)
 script_test(real-arrays differential.php SANITIZE ARGUMENTS ${PHP_PROGRAM} php82 arrays 1 50)
 script_test(real-values differential.php SANITIZE ARGUMENTS ${PHP_PROGRAM} php82 values 1 60)
+
+file(GLOB chunk_cases CONFIGURE_DEPENDS chunks/*.php)
+file(GLOB workloads CONFIGURE_DEPENDS ../../workloads/twins/*.php ../../workloads/shapes/*.php)
+script_test(real-chunks chunks.php ARGUMENTS ${PHP_PROGRAM} php82 100 ${chunk_cases})
+script_test(real-chunks-workloads chunks.php ARGUMENTS ${PHP_PROGRAM} php82 5 ${workloads})

@@ -1,19 +1,37 @@
 <?php
 // php conformance.php CYCLEBENCH FILE...: every recording in the files matches exactly.
+// An engine's recording also binds the counting strategies that have its values and their own
+// schedule, unless the script shows when runs start, what is buffered, or the order of a run's work.
 require __DIR__ . '/support.php';
 
+function output_of(string $strategy, string $file, string ...$options): string
+{
+    return implode(execute($strategy, $file, ...$options));
+}
+
+function shows_schedule(string $engine, string $file, string $expected): bool
+{
+    $text = file_get_contents($file);
+    return str_contains($text, 'gc_status(') || (str_contains($text, '__destruct') && str_contains($text, 'gc_collect_cycles('))
+        || output_of($engine, $file, '--root-buffer', '503') !== $expected;
+}
+
 $checked = 0;
+$own_schedules = strategies_with(has_own_schedule: true, is_uncounted: false);
 foreach (array_slice($argv, 2) as $file) {
     preg_match_all('~^/\* expect (.*?)\n(.*?)\*/~ms', file_get_contents($file), $recordings, PREG_SET_ORDER);
     if (!$recordings) {
         fail("$file has no recording");
     }
-    // Where no collection starts by itself and no root is shown, `paced` must act as 8.5 does.
-    $binds_paced = preg_match('/^(value|cycle|closure|random)-/', basename($file));
-    foreach ($recordings as [, $names, $expected]) {
-        foreach (explode(' ', $binds_paced ? str_replace('php85', 'php85 paced', $names) : $names) as $strategy) {
-            $result = execute($strategy, $file);
-            check_same("$file on $strategy", "{$expected}0", $result['output'] . $result['errors'] . $result['status']);
+    foreach ($recordings as [, $names, $output]) {
+        $expected = "{$output}0";
+        $named = explode(' ', $names);
+        $others = array_filter($own_schedules, fn ($other) => in_array(engine_of($other), $named));
+        if ($others && shows_schedule(engine_of(reset($others)), $file, $expected)) {
+            $others = [];
+        }
+        foreach (array_unique([...$named, ...$others]) as $strategy) {
+            check_same("$file on $strategy", $expected, output_of($strategy, $file));
             $checked++;
         }
     }

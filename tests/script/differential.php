@@ -6,17 +6,7 @@ require __DIR__ . '/support.php';
 
 [, , $php, $strategy, $family, $first, $count] = $argv;
 
-function pick(array $choices): mixed
-{
-    return $choices[mt_rand(0, count($choices) - 1)];
-}
-
-// Replaces each <name> with a random choice from that list of the grammar, and so on within it.
-function expand(string $text, array $grammar): string
-{
-    return preg_replace_callback('/<([a-z]+)>/', fn ($name) => expand(pick($grammar[$name[1]]), $grammar), $text);
-}
-
+require __DIR__ . '/generators/grammar.php';
 require __DIR__ . "/generators/$family.php";
 
 if ($count == 0) {

@@ -101,14 +101,17 @@ foreach ($errors as $code => $words) {
 
 $chain = 'class L { public $n; function __destruct() { $this->n = null; } } $l = null; ';
 $link = '{ $o = new L; $o->n = $l; $l = $o; } $o = $l = null; echo "ok";';
-foreach (['php52', 'php53', 'php70', 'php82', 'php85'] as $strategy) {
+foreach (array_keys(strategies()) as $strategy) {
     expect(0, 'function d($n) { return $n ? d($n - 1) + 1 : 0; } echo d(99999);', '99999', $strategy);
     expect(1, 'function d() { d(); } d();', 'limit of 100000', $strategy);
     expect(1, '$f = function () use (&$f) { $f(); }; $f();', 'limit of 100000', $strategy);
+    expect(1, 'for (;;) $a[] = new stdClass;', 'memory', $strategy, '--memory-limit', '1M');
+}
+// Only counting frees a chain at once, and so nests its destructors.
+foreach (strategies_with(is_uncounted: false) as $strategy) {
     expect(0, $chain . 'for ($i = 0; $i < 2000; $i++) ' . $link, 'ok', $strategy);
     expect(1, $chain . 'for ($i = 0; $i < 10001; $i++) ' . $link, 'Destructors are nested', $strategy);
     expect(1, 'class D { function __destruct() { new D; } } new D;', 'Destructors are nested', $strategy);
-    expect(1, 'for (;;) $a[] = new stdClass;', 'memory', $strategy, '--memory-limit', '1M');
     expect(0, 'class A { function __destruct() { echo "ok"; exit; } } new A; echo "never";', 'ok', $strategy);
 }
 

@@ -1,6 +1,6 @@
 <?php
 // php language.php CYCLEBENCH PHP: each script in language/ prints what real PHP 8.2 prints, on
-// php82 and on every other strategy, and also when it is saved as users save files.
+// php82 and on every other counting strategy, and also when it is saved as users save files.
 require __DIR__ . '/support.php';
 
 require_version($argv[2], 'php82');
@@ -11,7 +11,7 @@ foreach (glob(__DIR__ . '/language/*.php') as $original) {
     $file = write_script($text);
     check_against_php($name, $argv[2], 'php82', $file);
     $expected = implode('|', execute('php82', $file));
-    foreach (strategies() as $strategy) {
+    foreach (strategies_with(is_uncounted: false) as $strategy) {
         check_same("$name on $strategy", $expected, implode('|', execute($strategy, $file)));
         $checked++;
     }

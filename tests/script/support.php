@@ -32,10 +32,28 @@ function execute(string $strategy, string $file, string ...$options): array
     return run($argv[1], 'exec', '-s', $strategy, $file, ...$options);
 }
 
+// What `list` says of each strategy, by name.
 function strategies(): array
 {
-    preg_match('/choose from (.*)/', run($GLOBALS['argv'][1], 'exec')['errors'], $match);
-    return explode(', ', $match[1]);
+    static $all;
+    return $all ??= array_column(json_decode(run($GLOBALS['argv'][1], 'list', '--format', 'json')['output'], true)['strategies'], null, 'name');
+}
+
+// The names of the strategies that have just these values for the traits that are named.
+function strategies_with(bool ...$traits): array
+{
+    return array_keys(array_filter(strategies(), fn ($strategy) => !array_diff_assoc($traits, $strategy['traits'])));
+}
+
+// The strategy that models the engine whose values this one has.
+function engine_of(string $name): string
+{
+    foreach (strategies_with(has_own_schedule: false, is_uncounted: false) as $engine) {
+        if (strategies()[$engine]['php_version'] === strategies()[$name]['php_version']) {
+            return $engine;
+        }
+    }
+    throw new LogicException("no strategy models the engine of $name");
 }
 
 function fail(string $message): void
@@ -64,10 +82,11 @@ function check_same(string $what, string $expected, string $got, array $source =
 // are in 8.2's words, so against another version they are left out.
 function check_against_php(string $what, string $php, string $strategy, string $file): void
 {
-    $levels = $strategy === 'php82' ? 'E_ALL&~E_DEPRECATED' : 'E_ERROR|E_PARSE|E_COMPILE_ERROR';
+    $has_same_warnings = intdiv(strategies()[$strategy]['php_version'], 100) === 802;
+    $levels = $has_same_warnings ? 'E_ALL&~E_DEPRECATED' : 'E_ERROR|E_PARSE|E_COMPILE_ERROR';
     $real = run($php, '-n', '-d', "error_reporting=$levels", '-d', 'log_errors=0', $file);
     $model = execute($strategy, $file);
-    if ($strategy !== 'php82') {
+    if (!$has_same_warnings) {
         $model['output'] = preg_replace('/\n(Warning|Notice): .* on line \d+\n/', '', $model['output']);
     }
     if (preg_match('/^(.*?)\nFatal error: .*? in \S+?(?::| on line )(\d+)\n/s', $real['output'], $fatal)) {
@@ -82,9 +101,9 @@ function check_against_php(string $what, string $php, string $strategy, string $
 // Ends as skipped unless the binary is of the version that the strategy models.
 function require_version(string $php, string $strategy): void
 {
-    $version = run($php, '-n', '-r', 'echo "php", PHP_MAJOR_VERSION, PHP_MINOR_VERSION;')['output'];
-    if ($version !== $strategy) {
-        echo "skipped: $php is $version, not $strategy\n";
+    $version = run($php, '-n', '-r', 'echo PHP_VERSION_ID;')['output'];
+    if (intdiv((int) $version, 100) !== intdiv(strategies()[$strategy]['php_version'], 100)) {
+        echo "skipped: $php is version $version, which $strategy does not model\n";
         exit(77);
     }
 }

@@ -120,7 +120,8 @@ static const char *location(cb_workload *workload) {
 
 static void close_script(cb_workload *workload) {
     script *self = (script *)workload;
-    free(self->machine.text);
+    for (uint32_t i = 0; self->machine.buffers && i <= self->machine.deepest_buffer; i++)
+        free(self->machine.buffers[i].bytes);
     free(self->machine.frames);
     free(self->machine.registers);
     sc_free_arena(&self->source);
@@ -138,11 +139,13 @@ static void build_machine(script *self, const cb_script_options *options) {
     sc_machine *machine = &self->machine;
     size_t slots = (size_t)self->unit.program.stack_slots + self->unit.functions[0]->slot_count;
     size_t depth = self->unit.function_count > 1 ? SC_MAX_CALL_DEPTH : 0;
+    sc_buffer *buffers = sc_allocate(&self->source, SC_MAX_DESTRUCTOR_DEPTH + 1, sizeof *buffers);
     *machine = (sc_machine){.unit = &self->unit,
                             .name = self->source.name,
                             .options = *options,
                             .stack_room = stack_room(),
                             .workload = &self->workload,
+                            .buffers = buffers,
                             .frames = malloc((depth + 1) * sizeof *machine->frames),
                             .registers = malloc(slots * sizeof *machine->registers)};
     if (!machine->frames || !machine->registers)

@@ -56,6 +56,8 @@ const GRAMMAR = [
         'sprintf(\'%2$s %1$s\', <scalar>, <scalar>)', 'sprintf("%<flags><precision>s|", <scalar>)',
         'round(<number>)', 'round(<float>, <small>)', 'number_format(<number>)', 'number_format(<float>, <small>)',
         "number_format(<number>, 2, ',', ' ')", 'intdiv(<int>, <int>)', 'strlen(<scalar>)', 'count(<value>)',
+        'floor(<scalar>)', 'ceil(<number>)', 'abs(<scalar>)', 'sqrt(<number>)', 'pow(<value>, <value>)', 'pow(<small>, <small>)',
+        'str_pad(<scalar>, <small>)', 'str_pad(<scalar>, 1<digit>, <string>, <small>)', "str_pad(<scalar>, <digit>, '-+', STR_PAD_BOTH)",
         'min(<value>, <value>)', 'max(<value>, <value>, <value>)', 'max(<array>)', 'min(<array>)',
         'str_repeat(<scalar>, <small>)', 'range(<small>, <small>)', 'range(<small>, <small>, <small>)',
         'range(0, <small>, 0.75)', "range('a', 'e', <small>)", 'array_fill(<small>, <small>, <scalar>)',

@@ -8,7 +8,7 @@ cb_view sc_look(sc_machine *machine, cb_value value) {
     cb_view view;
     machine->ops->peek(machine->heap, CB_WHOLE(value), &view);
     if (view.type == CB_UNDEFINED) {
-        machine->ops->scalar(machine->heap, value);
+        sc_hear_warning(machine, "Undefined variable", value);
         view.type = CB_NULL;
     }
     return view;

@@ -160,7 +160,7 @@ static void build_formatted(sc_machine *machine, const sc_arguments *arguments) 
 cb_value sc_print_formatted(sc_machine *machine, const sc_arguments *arguments) {
     build_formatted(machine, arguments);
     sc_print(machine, sc_held_text(machine));
-    return cb_int((int64_t)machine->text_length);
+    return cb_int((int64_t)sc_held_text(machine).length);
 }
 
 cb_value sc_format(sc_machine *machine, const sc_arguments *arguments) {

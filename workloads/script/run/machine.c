@@ -53,21 +53,28 @@ void sc_hear_warning(void *context, const char *message, cb_value variable) {
     }
 }
 
-void sc_begin_text(sc_machine *machine) { machine->text_length = 0; }
+static sc_buffer *buffer_of(const sc_machine *machine) {
+    return &machine->buffers[machine->destructor_depth];
+}
+
+void sc_begin_text(sc_machine *machine) { buffer_of(machine)->length = 0; }
 
 char *sc_lengthen_text(sc_machine *machine, size_t count) {
-    size_t length = machine->text_length + count;
-    if (length >= machine->text_capacity) {
+    sc_buffer *buffer = buffer_of(machine);
+    size_t length = buffer->length + count;
+    if (length >= buffer->capacity) {
         size_t capacity = length + length / 2 + 256;
-        char *text = realloc(machine->text, capacity);
-        if (!text)
+        char *bytes = realloc(buffer->bytes, capacity);
+        if (!bytes)
             cb_raise(machine->heap, CB_OUT_OF_MEMORY, "Out of memory for a string of %zu bytes",
                      length);
-        machine->text = text;
-        machine->text_capacity = capacity;
+        buffer->bytes = bytes;
+        buffer->capacity = capacity;
+        if (machine->destructor_depth > machine->deepest_buffer)
+            machine->deepest_buffer = machine->destructor_depth;
     }
-    machine->text_length = length;
-    return machine->text + length - count;
+    buffer->length = length;
+    return buffer->bytes + length - count;
 }
 
 void sc_add_text(sc_machine *machine, sc_text text) {
@@ -79,7 +86,8 @@ void sc_add_padding(sc_machine *machine, char byte, size_t count) {
 }
 
 sc_text sc_held_text(const sc_machine *machine) {
-    return (sc_text){machine->text ? machine->text : "", machine->text_length};
+    const sc_buffer *buffer = buffer_of(machine);
+    return (sc_text){buffer->bytes ? buffer->bytes : "", buffer->length};
 }
 
 cb_value sc_new_string(sc_machine *machine, cb_value temp) {

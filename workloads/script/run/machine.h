@@ -2,8 +2,10 @@
  * The machine that runs a compiled script, and what its parts share.
  *
  * Calls do not recurse in C; only a destructor, which the heap calls, starts the loop again. So
- * any operation but an inspection may run other code, which overwrites the text buffer. Nothing
- * is allocated across an operation, since a fault does not return.
+ * any operation but an inspection may run other code, and a tracing collector may move any block
+ * in it. No view's bytes or nodes are kept across one: text goes through the text buffer, of which
+ * each depth of destructors has its own. Nothing is allocated across one either, since a fault
+ * does not return.
  *
  * A cb_value here is a loaded operand: an immediate, or a handle that the heap knows.
  */
@@ -28,6 +30,12 @@ typedef struct sc_twister {
     uint32_t used;
 } sc_twister;
 
+typedef struct sc_buffer {
+    char *bytes;
+    size_t length;
+    size_t capacity;
+} sc_buffer;
+
 struct sc_machine {
     cb_heap *heap;
     const cb_operations *ops;
@@ -40,9 +48,8 @@ struct sc_machine {
     const sc_unit *unit;
     const char *name;
     cb_script_options options;
-    char *text;
-    size_t text_length;
-    size_t text_capacity;
+    sc_buffer *buffers;      /* for each `destructor_depth` */
+    uint32_t deepest_buffer; /* that has been used */
     int silence;
     uint32_t destructor_depth;
     uintptr_t stack_start; /* of the C stack, at the outermost destructor */

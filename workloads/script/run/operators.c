@@ -166,7 +166,8 @@ void sc_set_byte(sc_machine *machine, const cb_place *place, cb_value value) {
         sc_begin_text(machine);
         sc_add_padding(machine, ' ', (size_t)(offset - length));
         sc_add_padding(machine, first_byte_of(machine, value), 1);
-        machine->ops->extend_string(machine->heap, &container, machine->text, machine->text_length);
+        sc_text tail = sc_held_text(machine);
+        machine->ops->extend_string(machine->heap, &container, tail.bytes, tail.length);
     }
     sc_release(machine, value);
 }
@@ -183,9 +184,9 @@ cb_value sc_bit_not(sc_machine *machine, cb_value a) {
 static cb_value increment_text(sc_machine *machine, cb_value temp, cb_value a,
                                const cb_view *view) {
     sc_begin_text(machine);
-    sc_add_text(machine, SC_TEXT(" "));
-    sc_add_text(machine, (sc_text){view->bytes, view->length});
-    char *text = machine->text;
+    char *text = sc_lengthen_text(machine, 1 + view->length);
+    text[0] = ' ';
+    memcpy(text + 1, view->bytes, view->length);
     size_t at = view->length;
     for (; text[at] == 'z' || text[at] == 'Z' || text[at] == '9'; at--)
         text[at] = (char)(text[at] - (text[at] == '9' ? 9 : 25));
@@ -194,7 +195,7 @@ static cb_value increment_text(sc_machine *machine, cb_value temp, cb_value a,
     else if (isalnum((unsigned char)text[at]))
         text[at]++;
     size_t start = at > 0;
-    sc_release(machine, a); /* a string, so no other code runs */
+    sc_release(machine, a);
     return machine->ops->new_string(machine->heap, temp, text + start, view->length + 1 - start, 1);
 }
 

@@ -131,29 +131,36 @@ static _Noreturn void ask_for_extension(const real_php *php, const char *config,
         is_installed ? " && export CYCLEBENCH_EXTENSIONS=\"$PWD/build/lib/cyclebench\"" : "");
 }
 
+/* What is wrong with the extension that was given for this answer; or NULL. */
+static const char *extension_problem(const real_php *php, const process_result *answer) {
+    const char *version = fact(answer, "extension");
+    if (!*version)
+        return keep(
+            text_printf("does not load (%s: %s)", php->extension, keep(process_failure(answer))));
+    if (strcmp(version, CYCLEBENCH_VERSION) != 0)
+        return keep(text_printf("is from cyclebench %s, not " CYCLEBENCH_VERSION, version));
+    return NULL;
+}
+
 /* Replaces `answer` with one that was given with the extension loaded, if it can be. */
 static void add_extension(real_php *php, process_result *answer) {
-    php->loads_extension = is_so(answer, "loaded");
-    php->extension = find_extension(fact(answer, "build"));
-    if (php->loads_extension && !php->extension)
-        php->extension = "cyclebench";
-    if (!php->extension && php->request.needs_extension)
-        ask_for_extension(php, fact(answer, "config"), "is missing");
-    if (!php->extension || php->loads_extension)
-        return;
-    process_result second = ask(php, NULL);
-    if (is_so(&second, "loaded")) {
-        process_result_free(answer);
-        *answer = second;
-        return;
+    php->loads_extension = *fact(answer, "extension");
+    php->extension = php->loads_extension ? "cyclebench" : find_extension(fact(answer, "build"));
+    const char *problem = "is missing";
+    if (php->extension) {
+        process_result second = ask(php, NULL);
+        problem = extension_problem(php, &second);
+        process_result_free(problem ? &second : answer);
+        if (!problem) {
+            *answer = second;
+            return;
+        }
     }
-    const char *problem =
-        keep(text_printf("does not load (%s: %s)", php->extension, keep(process_failure(&second))));
     if (php->request.needs_extension)
         ask_for_extension(php, fact(answer, "config"), problem);
-    cli_say("the extension for PHP %s %s; going on without it", php->version, problem);
+    if (php->extension)
+        cli_say("the extension for PHP %s %s; going on without it", php->version, problem);
     php->extension = NULL;
-    process_result_free(&second);
 }
 
 real_php real_php_open(const real_php_request *request) {

@@ -20,7 +20,7 @@ typedef struct real_php {
     uint32_t version_id;
     uint64_t root_buffer;  /* as compiled */
     const char *extension; /* the file's path; NULL if there is none that it can load */
-    bool loads_extension;  /* its own settings do so already */
+    bool loads_extension;  /* its own settings do so already; `extension` is then a bare name */
     bool gc_off_in_ini;
     bool has_opcache;
     const char *modules;            /* get_loaded_extensions(), with spaces between */

@@ -101,14 +101,6 @@ static void report_overrides(const php_reader *from) {
                               : "");
 }
 
-static void note_ignored(measurement *found, unsigned settings) {
-    if (settings & SETTING_GC)
-        measurement_note(found, "the script's own gc_enable() was ignored, to hold --gc off");
-    if (settings & SETTING_LIMIT)
-        measurement_note(found,
-                         "the script's own memory_limit was ignored, to hold --memory-limit");
-}
-
 static void add_notes(const php_reader *from) {
     const cell *settings = from->cell;
     measurement *found = from->found;
@@ -127,7 +119,8 @@ void real_measure_looking(const cell *settings, measurement *found, const php_lo
         .reader = php_reader_create(settings, found), .looks = looks, .began = clock_seconds()};
     while (found->outcome == OUTCOME_NONE && !process_interrupted())
         run_request(&run);
-    note_ignored(found, run.reader.ignored & ~run.reader.changed);
+    unsigned ignored = run.reader.ignored & ~run.reader.changed;
+    measurement_note_ignored(found, ignored & SETTING_GC, ignored & SETTING_LIMIT);
     if (found->outcome != OUTCOME_OK)
         return;
     set_checksum(&run.reader);

@@ -30,9 +30,10 @@ static void add_generator(subjects *chosen, const cb_generator *generator) {
                           .default_jobs = generator->default_jobs});
 }
 
-static void add_app(subjects *chosen, const cb_app *app) {
+static void add_app(subjects *chosen, const cb_app *app, bool in_suite) {
     add(chosen, (subject){.name = app->name,
                           .app = app,
+                          .in_suite = in_suite,
                           .parameters = app->parameters,
                           .parameter_count = app->parameter_count,
                           .default_jobs = app->default_jobs});
@@ -74,10 +75,10 @@ static void add_named(subjects *chosen, const char *name) {
                               .path = must(strdup(name)),
                               .default_jobs = CB_SCRIPT_DEFAULT_JOBS});
     else if (cb_app_named(name))
-        add_app(chosen, cb_app_named(name));
+        add_app(chosen, cb_app_named(name), false);
     else if (strcasecmp(name, "apps") == 0)
         for (size_t i = 0; i < cb_app_count(); i++)
-            add_app(chosen, cb_app_at(i));
+            add_app(chosen, cb_app_at(i), true);
     else
         refuse_workload(name);
 }
@@ -191,11 +192,19 @@ void subject_refuse(const char *refusal) {
     _Exit(STATUS_WRONG_CALL);
 }
 
-void subject_open_real(subject *chosen, const real_php *php) {
+static void check_app(const subject *chosen, const real_php *php) {
+    if (php->version_id < CB_APP_OLDEST_PHP)
+        cli_fail("%s needs PHP %d.%d or later, and '%s' is %s", chosen->name,
+                 CB_APP_OLDEST_PHP / 10000, CB_APP_OLDEST_PHP / 100 % 100, php->path, php->version);
     char why[1024];
-    if (chosen->app &&
-        !cb_app_can_run(chosen->app, php->modules, CB_APP_LIBRARIES, why, sizeof why))
+    if (!cb_app_can_run(chosen->in_suite ? NULL : chosen->app, php->modules, CB_APP_LIBRARIES, why,
+                        sizeof why))
         cli_fail("%s", why);
+}
+
+void subject_open_real(subject *chosen, const real_php *php) {
+    if (chosen->app)
+        check_app(chosen, php);
     if (chosen->path || chosen->source)
         return;
     chosen->source = chosen->app ? must(cb_app_source(chosen->app, chosen->values))

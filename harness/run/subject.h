@@ -11,6 +11,7 @@ typedef struct subject {
     const char *name;              /* the generator's or the app's, or the file as it was given */
     const cb_generator *generator; /* or NULL */
     const cb_app *app;             /* or NULL */
+    bool in_suite;                 /* the app was chosen by `-w apps` */
     char *path;                    /* of the user's file; NULL for a generator or an app */
     bool is_program;               /* the file runs as PHP's main script, and job() is not called */
     cli_words arguments;           /* a program's */

@@ -89,6 +89,8 @@ test_a_missing_extension_is_named() {
     ((version >= 80200)) || wanted="is for 8.2 to 8.5"
     without_extension exits 2 "$wanted" "$CYCLEBENCH" run --inside "$php" -s php82 -w ring
     ((version >= 80200)) || return 0
+    shell_file older "'$php' \"\$@\" 3>&1 >/dev/null | sed 's/^extension .*/extension 0.0.1/' >&3"
+    exits 2 "is from cyclebench 0.0.1, not" "$CYCLEBENCH" run --inside ./older -w ring
     mkdir "php-$((version / 10000)).$((version / 100 % 100))"
     echo broken >"$(echo php-*)/cyclebench.so"
     without_extension exits 2 "does not load" "$CYCLEBENCH" exec --inside "$php" -s php82 "$examples/worker.php"

@@ -22,7 +22,7 @@ $facts = array(
     'disabled' => implode(',', array_diff(preg_split('/[\s,]+/', ini_get('disable_functions')), $needed)),
     'prepend' => ini_get('auto_prepend_file'),
     'modules' => implode(' ', get_loaded_extensions()),
-    'loaded' => (int) extension_loaded('cyclebench'),
+    'extension' => phpversion('cyclebench'),
     'collector' => function_exists('cyclebench_collector') ? cyclebench_collector() : '',
     'unknown' => '',
 );

@@ -38,8 +38,10 @@ printf '%s\n' "${text%%"$old"*}$new${text#*"$old"}" >"$work/$file"
 if [[ -n $source ]]; then source=$strategies/$source; else source=$work/$file; fi
 
 # The copy's symbols come first, so the linker never takes the original from the library.
+defines=(-DCB_HOST_HEADER="\"hosts/$(field host)/host.h\"")
+[[ $(field host) != */uncounted ]] || defines+=(-DP7_UNCOUNTED)
 "$compiler" -std=c11 -D_GNU_SOURCE -w -I"$work" -I"$strategies" -I"$strategies/include" \
-    -DCB_HOST_HEADER="\"hosts/$(field host)/host.h\"" -o "$work/faulty" "$source" "$@"
+    "${defines[@]}" -o "$work/faulty" "$source" "$@"
 
 # A use after free reads the same poison every time, but a pool's blocks hold addresses.
 read -ra options <<<"$(field options)"

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum { OLDEST_VERSION_ID = 70300, OLDEST_EXTENDED_ID = 80200, FIRST_UNKNOWN_ID = 80600 };
-enum { SHORTEST_WAIT_SECONDS = 1, LONGEST_WAIT_SECONDS = 30 };
+enum { SHORTEST_WAIT_SECONDS = 2, LONGEST_WAIT_SECONDS = 30 };
 
 #define GIVE_A_BINARY "give the path of a PHP binary, 7.3 or later"
 

@@ -7,7 +7,7 @@
 typedef struct real_php_request {
     const char *path;
     const cli_names *ini; /* the user's -d settings; or NULL */
-    double timeout;       /* on each question to it, within 1 to 30 s; 0 is 30 s */
+    double timeout;       /* on each question to it, within 2 to 30 s; 0 is 30 s */
     const char *option;   /* that named it, for messages; NULL is "--php" */
     bool needs_extension;
     bool unmeasured; /* it runs with no --memory-limit, so -d may set one */

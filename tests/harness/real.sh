@@ -194,7 +194,7 @@ test_errors_keep_their_text_and_place() {
 
 test_a_hanging_php_is_not_waited_for() {
     shell_file hangs 'sleep 100'
-    exits 2 "'./hangs' did not answer within 1.00 s" "$CYCLEBENCH" run --php ./hangs --timeout 1s
+    exits 2 "'./hangs' did not answer within 2.00 s" "$CYCLEBENCH" run --php ./hangs --timeout 2s
 }
 
 test_nothing_outlives_a_killed_parent() {

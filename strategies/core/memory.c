@@ -119,13 +119,22 @@ void cb_memory_status(const cb_core *core, cb_status *status) {
     status->collector_bytes = memory->collector_peak;
 }
 
-cb_peaks cb_recent_peaks(const cb_heap *heap) {
-    const cb_memory *memory = &((const cb_core *)heap)->memory;
+/* A tracing heap keeps its own account, and brings the core's up to date when asked. */
+static cb_memory *settled_memory(cb_heap *heap) {
+    cb_core *core = cb_core_of(heap);
+    if (core->model->settle) {
+        core->model->settle(core);
+    }
+    return &core->memory;
+}
+
+cb_peaks cb_recent_peaks(cb_heap *heap) {
+    const cb_memory *memory = settled_memory(heap);
     return (cb_peaks){memory->peak, memory->chunks.recent_peak};
 }
 
 void cb_reset_peaks(cb_heap *heap) {
-    cb_memory *memory = &cb_core_of(heap)->memory;
+    cb_memory *memory = settled_memory(heap);
     memory->earlier_peak = overall_peak(memory);
     memory->peak = memory->bytes;
     memory->chunks.recent_peak = memory->chunks.bytes;
@@ -133,6 +142,7 @@ void cb_reset_peaks(cb_heap *heap) {
 
 void cb_set_memory_limit(cb_heap *heap, uint64_t limit) {
     cb_core_of(heap)->memory.limit = limit ? limit : UINT64_MAX;
+    settled_memory(heap);
 }
 
 uint64_t cb_memory_limit(const cb_heap *heap) {

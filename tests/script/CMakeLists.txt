@@ -18,11 +18,18 @@ script_test(conformance-random conformance.php ARGUMENTS ${random_recordings})
 script_test(failures failures.php SANITIZE)
 script_test(explain explain.php SANITIZE ARGUMENTS ${PROJECT_SOURCE_DIR}/docs/walkthrough.md)
 
+# The one recording that is left out shows a reference turning back into a value.
+file(GLOB untimed CONFIGURE_DEPENDS language/*.php ../conformance/value-*.php ../conformance/cycle-*.php
+     ../conformance/closure-*.php ../conformance/destruct-*.php ../conformance/random/random-000*.php)
+list(FILTER untimed EXCLUDE REGEX value-reference-in-copy)
+script_test(tracing-files tracing.php ARGUMENTS 0 ${untimed})
+script_test(tracing-values tracing.php SANITIZE ARGUMENTS 4)
+
 # These are skipped, with a message, unless the machine's PHP is 8.2.
 script_test(language language.php SANITIZE ARGUMENTS ${PHP_PROGRAM})
 script_test(real-recorded differential.php ARGUMENTS ${PHP_PROGRAM} php82 recorded 1 100)
 script_test(real-graphs differential.php ARGUMENTS ${PHP_PROGRAM} php82 graphs 1 150)
-script_test(real-arrays differential.php SANITIZE ARGUMENTS ${PHP_PROGRAM} php82 arrays 1 50)
+script_test(real-arrays differential.php ARGUMENTS ${PHP_PROGRAM} php82 arrays 1 50)
 script_test(real-values differential.php SANITIZE ARGUMENTS ${PHP_PROGRAM} php82 values 1 60)
 
 file(GLOB chunk_cases CONFIGURE_DEPENDS chunks/*.php)

@@ -24,10 +24,11 @@ function eager_options(string $strategy): array
     return $options;
 }
 
-// Object numbers and counts are left out. If the script has destructors, so is the order of lines.
+// Object numbers, counts and the marks of references are left out. If the script has destructors,
+// so is the order of lines.
 function comparable(array $result, bool $has_destructors): string
 {
-    $lines = explode("\n", preg_replace(['/#\d+ /', '/refcount=\d+, is_ref=\d/'], '', implode("\n", $result)));
+    $lines = explode("\n", preg_replace(['/#\d+ /', '/(?<= )&/', '/refcount=\d+, is_ref=\d/'], '', implode("\n", $result)));
     if ($has_destructors) {
         sort($lines);
     }

@@ -11,10 +11,10 @@ uint64_t cb_memory_limit(const cb_heap *heap);
 /* The most that cb_status's `bytes` and `real_bytes` have been since the last reset. */
 typedef struct cb_peaks {
     uint64_t bytes;
-    uint64_t real_bytes; /* 0 unless the strategy has PHP 7's chunks */
+    uint64_t real_bytes;
 } cb_peaks;
 
-cb_peaks cb_recent_peaks(const cb_heap *heap);
+cb_peaks cb_recent_peaks(cb_heap *heap);
 /* memory_reset_peak_usage(). The peaks in cb_status do not change. */
 void cb_reset_peaks(cb_heap *heap);
 

@@ -108,7 +108,7 @@ static void dump(sc_machine *machine, const cb_view *view, const path *inside) {
         return;
     }
     sc_printf(machine, "%*s%s", indent, "",
-              inside && view->is_reference && view->refcount > 1 ? "&" : "");
+              inside && view->is_reference && view->refcount != 1 ? "&" : "");
     if (!is_container) {
         dump_leaf(machine, view);
         return;

@@ -101,8 +101,7 @@ cb_value sc_memory_usage(sc_machine *machine, const sc_arguments *arguments) {
 
 cb_value sc_peak_usage(sc_machine *machine, const sc_arguments *arguments) {
     cb_peaks peaks = cb_recent_peaks(machine->heap);
-    return usage(machine, arguments, peaks.bytes,
-                 peaks.real_bytes ? peaks.real_bytes : sc_status(machine).peak_real_bytes);
+    return usage(machine, arguments, peaks.bytes, peaks.real_bytes);
 }
 
 cb_value sc_reset_peak_usage(sc_machine *machine, const sc_arguments *arguments) {

@@ -68,8 +68,7 @@ void remark_on_notes(const json_t *rows, const char *prefix, FILE *out) {
     json_array_foreach(rows, index, entry) {
         const json_t *notes = json_object_get(entry, "notes");
         if (json_is_true(json_object_get(entry, "checksum_differs")))
-            file_under(by_note,
-                       "WRONG RESULT: its checksum differs from that of the binary as it is",
+            file_under(by_note, "CHECKSUM DIFFERS from that of the same PHP with its own collector",
                        entry);
         if (entry_is_ok(entry))
             file_under(by_note, entry_text(entry, "message"), entry);
@@ -130,10 +129,13 @@ static void append_word(char **command, const char *option, const char *word) {
 }
 
 static char *leaks_command_for(const json_t *entry) {
+    const json_t *ini = json_object_get(entry, "ini");
     char *command = text_printf("cyclebench leaks");
     append_word(&command, "-w ", entry_text(entry, "workload"));
     if (*entry_text(entry, "php_binary"))
         append_word(&command, "--php ", entry_text(entry, "php_binary"));
+    for (size_t i = 0; i < json_array_size(ini); i++)
+        append_word(&command, "-d ", json_string_value(json_array_get(ini, i)));
     return command;
 }
 
@@ -164,6 +166,8 @@ void remark_on_marks(const json_t *entries, const char *prefix, FILE *out) {
         const json_t *entry = json_array_get(entries, i);
         hypothetical = hypothetical || entry_is_hypothetical(entry);
         marked = marked || entry_is_preempted(entry);
+        if (!entry_is_ok(entry))
+            continue;
         preempted += fmax(entry_number(entry, "preempted_repeats"), 0);
         repeats += fmax(entry_number(entry, "repeats"), 0);
     }

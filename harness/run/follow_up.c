@@ -8,6 +8,9 @@
 
 #include <string.h>
 
+/* In fewer, a program is still loading what it needs. */
+enum { FEWEST_JOBS = 8 };
+
 /* For the samples of one probe. */
 #define PROBE_SECONDS 2.0
 
@@ -20,14 +23,15 @@ static bool has_same_values(const cell *one, const cell *other) {
 
 static bool needs_probe(const trial *one) {
     return trial_is_ok(one) && !one->probed && !one->cell.recorders_off &&
-           !one->found->single_job && one->found->figures[REQUESTS] <= 1;
+           one->found->jobs_done > 1 && !one->found->single_job &&
+           one->found->figures[REQUESTS] <= 1;
 }
 
 static double probe_growth(const trial *one) {
     const measurement *found = one->found;
     cell settings = one->cell;
     cell_keep_to_jobs(&settings, found->jobs_done);
-    if (found->jobs_done < GROWTH_FEWEST_SAMPLES)
+    if (found->jobs_done < FEWEST_JOBS)
         return NAN;
     if (probe_is_enough(found))
         return growth_per_job(&found->reachable);

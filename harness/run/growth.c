@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { FEWEST_TROUGHS = 3, MANY_TROUGHS = 32 };
+enum { FEWEST_SAMPLES = 4, FEWEST_TROUGHS = 3, MANY_TROUGHS = 32 };
 
 #define WARM_UP_SHARE 0.2
 
@@ -127,7 +127,7 @@ static bool swings_have_ended(const curve *troughs, double end) {
 
 double growth_per_job(const growth *record) {
     curve points = after_warm_up(record);
-    while (points.count >= GROWTH_FEWEST_SAMPLES) {
+    while (points.count >= FEWEST_SAMPLES) {
         double fall = curve_deepest_fall(&points), heap = curve_highest(&points),
                end = curve_end(&points);
         if (fall == 0)
@@ -154,5 +154,5 @@ double growth_per_job(const growth *record) {
 
 bool growth_is_plain(const growth *record) {
     curve points = after_warm_up(record);
-    return points.count >= GROWTH_FEWEST_SAMPLES && curve_is_straight(&points, 0.01);
+    return points.count >= FEWEST_SAMPLES && curve_is_straight(&points, 0.01);
 }

@@ -10,8 +10,6 @@
 
 #include <stdbool.h>
 
-enum { GROWTH_FEWEST_SAMPLES = 4 }; /* after warm-up */
-
 /* All zeroes is empty. Thinning keeps the lowest sample of each stretch, so the floor survives. */
 typedef struct growth {
     series samples;

@@ -38,13 +38,13 @@ void measurement_free(measurement *found) {
 }
 
 void measurement_end(measurement *found, outcome ending, const char *format, ...) {
+    char whole[sizeof found->message + 1]; /* not allocated: memory may be what has run out */
     va_list arguments;
     va_start(arguments, format);
-    char *whole = text_vprintf(format, arguments);
+    vsnprintf(whole, sizeof whole, format, arguments);
     va_end(arguments);
     text_shorten(whole, sizeof found->message - 1);
     memcpy(found->message, whole, strlen(whole) + 1);
-    free(whole);
     text_flatten(found->message);
     found->outcome = ending;
 }
@@ -72,15 +72,13 @@ void measurement_note_ignored(measurement *found, bool gc_enable, bool memory_li
 }
 
 void measurement_end_as_process(measurement *found, const process_result *child, double timeout) {
-    const char *said = child->errors.bytes + strspn(child->errors.bytes, "\n");
+    char *failure = child->ending == PROCESS_NOT_STARTED ? NULL : process_failure(child);
     switch (child->ending) {
     case PROCESS_EXITED:
-        measurement_end(found, OUTCOME_CRASHED, "ended early with exit status %d%s%s", child->code,
-                        *said ? ": " : "", said);
+        measurement_end(found, OUTCOME_CRASHED, "ended early with %s", failure);
         break;
     case PROCESS_SIGNALLED:
-        measurement_end(found, OUTCOME_CRASHED, "killed by signal %d (%s)", child->code,
-                        strsignal(child->code));
+        measurement_end(found, OUTCOME_CRASHED, "%s", failure);
         break;
     case PROCESS_TIMED_OUT:
         measurement_end(found, OUTCOME_TIMEOUT, "not finished after %s",
@@ -92,6 +90,7 @@ void measurement_end_as_process(measurement *found, const process_result *child,
     case PROCESS_INTERRUPTED:
         break;
     }
+    free(failure);
 }
 
 void measurement_end_by_exit(measurement *found, int status, bool set_up) {

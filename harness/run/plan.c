@@ -77,10 +77,15 @@ static bool is_repeat(const plan *cells, size_t size, size_t workload) {
     return false;
 }
 
+/* An app or a whole program keeps its real rows, if it has any, and otherwise is refused. */
+static bool runs_on_models(const plan *cells, const subject *chosen) {
+    return cells->options->strategies.count && !cells->options->inside.count &&
+           !(subject_needs_php(chosen) && cells->php_count);
+}
+
 static void open_subject(const plan *cells, subject *chosen) {
     const run_options *options = cells->options;
-    char *refusal =
-        options->strategies.count && !options->inside.count ? subject_open(chosen) : NULL;
+    char *refusal = runs_on_models(cells, chosen) ? subject_open(chosen) : NULL;
     if (refusal)
         subject_refuse(refusal);
     for (size_t i = 0; i < cells->php_count; i++)
@@ -134,8 +139,12 @@ static void add_group(plan *cells, subject *chosen) {
     cells->groups[cells->group_count++] = (trial_group){0};
     cell next = cells->options->common;
     next.subject = chosen;
-    if (!cells->options->inside.count)
+    if (runs_on_models(cells, chosen))
         add_strategies(cells, next);
+    else if (cells->options->strategies.count && !cells->options->inside.count)
+        cli_say(
+            "the models cannot run %s, so -s does not apply to it; use --inside in place of --php",
+            chosen->name);
     for (size_t i = 0; i < cells->php_count; i++) {
         next.php = &cells->phps[i];
         if (i < cells->options->inside.count)

@@ -48,7 +48,9 @@ test_quick_wrong_calls() {
     exits 2 "cannot write '.'" "$CYCLEBENCH" run -o .
     php_file mine.php 'throw new Exception;'
     exits 2 "is the script to be measured" "$CYCLEBENCH" run -w mine.php -o ./mine.php
-    exits 2 "mine.php:2: " "$CYCLEBENCH" run -w mine.php
+    measure -w mine.php 2>errors.txt
+    ended_with 2
+    has errors.txt "mine.php:2: "
 }
 
 test_quick_separates_leaks_garbage_and_growth() {
@@ -157,7 +159,7 @@ test_quick_a_script_cannot_undo_the_settings() {
     figures '[.status, .runs, (.notes | length)]' '[["ok",0,2],["out-of-memory",0,2]]'
 }
 
-pending_a_row_that_real_php_would_not_finish_says_so() {
+test_quick_a_row_that_real_php_would_not_finish_says_so() {
     php_file halves.php '$kept = []; function job($n) { global $kept; $kept[] = str_repeat("x", 1100000); }'
     measure -s php82 -w halves.php -n 10 --memory-limit 16M,32M
     figures '[.status, (.notes[] | startswith("real PHP would not finish"))]' '[["ok",true],["ok"]]'

@@ -31,7 +31,7 @@ refuses() {
 test_micro() {
     local strategies
     strategies=$("$CYCLEBENCH" list --format json | jq '.strategies | length')
-    "$build/cyclebench-micro" --benchmark_filter='^[a-z_]+/[a-z0-9]+(/1000|/10000)?$' \
+    "$build/cyclebench-micro" --benchmark_filter='^[a-z_]+/[a-z0-9-]+(/1000|/10000)?$' \
         --benchmark_min_time=0.001 --benchmark_out=micro.json >/dev/null
     holds micro.json "[.benchmarks[].name | select(startswith(\"separate/\"))] | length == $strategies"
     holds micro.json '.benchmarks[] | select(.name == "collect_dead/php85/10000") | .seconds_per_node > 0'

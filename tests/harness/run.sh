@@ -159,6 +159,21 @@ test_quick_a_script_cannot_undo_the_settings() {
     figures '[.status, .runs, (.notes | length)]' '[["ok",0,2],["out-of-memory",0,2]]'
 }
 
+test_the_machine_running_out_is_not_the_limit() {
+    ulimit -v 300000
+    measure -s php52 -w fat-cycle -n 100k
+    ended_with 1
+    holds '.results[0] | .status == "error" and (.message | contains("the machine ran out of memory"))'
+}
+
+test_quick_extra_copies_are_those_that_counts_would_save() {
+    php_file passes.php 'function size($list) { return count($list); }
+        $list = [1]; $list[] = 2;
+        function job($n) { global $list; size($list); $list[0] = $n; }'
+    measure -s php85,mark-sweep -w passes.php,ring -n 50
+    figures .extra_copies '[null,50,null,0]'
+}
+
 test_quick_a_row_that_real_php_would_not_finish_says_so() {
     php_file halves.php '$kept = []; function job($n) { global $kept; $kept[] = str_repeat("x", 1100000); }'
     measure -s php82 -w halves.php -n 10 --memory-limit 16M,32M

@@ -42,7 +42,7 @@ typedef void cb_edge_visitor(void *walk, cb_block *child);
 
 /* Edges to strings and resources may be left out unless `leaves` is set. */
 CB_INLINE void host_each_edge(cb_block *block, bool leaves, cb_edge_visitor *visit, void *walk);
-/* Reports a container as if it had just lost a holder. */
+/* Reports a container, or the one that a link holds, as if it had just lost a holder. */
 CB_INLINE void host_offer_root(cb_gc *gc, cb_block *block);
 
 /* Destructing and freeing. Both run the program's code, and either may jump out with an error. */
@@ -78,7 +78,8 @@ CB_INLINE void host_each_element(cb_block *array, size_t from, size_t to, cb_edg
 
 /* The containers in globals, static properties and the frames' variables. */
 CB_INLINE void host_each_variable(cb_gc *gc, cb_edge_visitor *visit, void *walk);
-/* The containers in temporaries, whose release will not be reported. */
+/* The containers in temporaries, whose release will not be reported. A link there may stand for
+ * its container. */
 CB_INLINE void host_each_temporary(cb_gc *gc, cb_edge_visitor *visit, void *walk);
 
 #endif

@@ -14,8 +14,10 @@ static void run(cb_gc *gc, cb_run *result) {
     CB_BUFFER_HOOKS, .reset = cb_buffer_reset, .forget = cb_buffer_forget, .run = run,             \
                      .after_runs = cb_buffer_adapt, .options = {CB_ADAPTING_OPTIONS}
 
-static const cb_buffer_rules rules_73 = {
-    .visits_leaves = true, .counts_scalars = true, .floor_is_one_lower = true};
+static const cb_buffer_rules rules_73 = {.visits_leaves = true,
+                                         .counts_scalars = true,
+                                         .takes_last_child_first = true,
+                                         .floor_is_one_lower = true};
 
 static const cb_buffer_rules rules_82 = {.visits_leaves = true,
                                          .reruns_after_destructors = true,

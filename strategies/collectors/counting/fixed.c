@@ -127,7 +127,9 @@ static void order_for_destructors(const cb_gc *gc, cb_span garbage, size_t white
 }
 
 static void run(cb_gc *gc, cb_run *result) {
-    cb_trial trial = {.visits_leaves = true, .counts_scalars = rules_of(gc)->counts_scalars};
+    cb_trial trial = {.visits_leaves = true,
+                      .takes_last_child_first = true,
+                      .counts_scalars = rules_of(gc)->counts_scalars};
     cb_span garbage = find_white_roots(gc, &trial);
     size_t white_roots = garbage.to - garbage.from;
     result->found = cb_gather(gc, &trial, &garbage);

@@ -97,6 +97,7 @@ void cb_buffer_find_garbage(cb_gc *gc, cb_trial *trial, cb_run *run) {
     cb_root_list *list = &self->list;
     trial->visits_leaves = rules_of(gc)->visits_leaves;
     trial->counts_scalars = rules_of(gc)->counts_scalars;
+    trial->takes_last_child_first = rules_of(gc)->takes_last_child_first;
     pack(list, gc->roots);
     cb_mark_and_scan(gc, trial, all_entries(list));
     size_t white = 0;
@@ -113,11 +114,6 @@ void cb_buffer_find_garbage(cb_gc *gc, cb_trial *trial, cb_run *run) {
     run->found = cb_gather(gc, trial, &self->garbage);
 }
 
-/* A destructor can reach its own object, and any that is weakly held. */
-static bool must_wait(const cb_block *block) {
-    return host_has_destructor(block) || host_is_weakly_held(block);
-}
-
 typedef struct sparing {
     cb_stack stack;
     uint64_t weight;
@@ -127,37 +123,43 @@ CB_INLINE void spare_child(void *context, cb_block *child) {
     sparing *self = context;
     cb_block *target = host_link_target(child);
     cb_block *block = target ? target : child;
-    if ((block->info & CB_GARBAGE) && !must_wait(block)) {
+    if ((block->info & CB_GARBAGE) && !host_has_destructor(block)) {
         cb_set_bits(block, 0);
         self->weight += host_weight(block, false);
         cb_stack_push(&self->stack, block);
     }
 }
 
-/*
- * The objects that must wait become white roots, and what they reach is no longer listed, so that
- * no destructor can reach listed garbage. Returns the weight of both.
- */
+/* Objects with destructors become white roots, and what they reach is no longer listed. Returns the
+ * weight of both. */
 static uint64_t set_aside(cb_gc *gc, cb_span garbage) {
     cb_block **items = garbage.list->items;
     sparing self = {cb_stack_open(gc), 0};
     for (size_t at = garbage.from; at < garbage.to; at++) {
-        if (must_wait(items[at])) {
+        if (host_has_destructor(items[at])) {
             self.weight++;
+            place_root(items[at], at, CB_WHITE);
+            gc->roots++;
             for (cb_block *block = items[at]; block; block = cb_stack_pop(&self.stack, 0)) {
                 host_each_edge(block, false, spare_child, &self);
             }
         }
     }
+    return self.weight;
+}
+
+/* Leaves holes for what was set aside. True if a destructor could still reach some of the rest. */
+static bool unlist_spared(cb_span garbage) {
+    cb_block **items = garbage.list->items;
+    bool is_exposed = false;
     for (size_t at = garbage.from; at < garbage.to; at++) {
-        if (must_wait(items[at])) {
-            place_root(items[at], at, CB_WHITE);
-            gc->roots++;
-        } else if (!cb_is_garbage(items[at])) {
+        if (!cb_bits_of(items[at])) {
             items[at] = NULL;
+        } else if (items[at]->info & CB_GARBAGE) {
+            is_exposed |= host_is_weakly_held(items[at]);
         }
     }
-    return self.weight;
+    return is_exposed;
 }
 
 /* An object whose destructor cuts its last holder stays a root, for the next run to free. */
@@ -175,21 +177,34 @@ static void destruct_white_roots(cb_gc *gc, cb_span garbage) {
     }
 }
 
+/* PHP frees the rest even if a destructor has taken hold of it through a WeakReference. */
+static void destruct_apart(cb_gc *gc, cb_span garbage, cb_run *run) {
+    run->found -= set_aside(gc, garbage);
+    run->wants_rerun = !run->is_rerun;
+    bool is_exposed = unlist_spared(garbage);
+    if (is_exposed) {
+        cb_hold_garbage(garbage);
+    }
+    destruct_white_roots(gc, garbage);
+    if (is_exposed && !cb_keep_if_still_dead(gc, garbage)) {
+        run->found = 0;
+    }
+}
+
 void cb_buffer_dispose(cb_gc *gc, const cb_trial *trial, cb_run *run) {
     cb_span garbage = CB_STATE(cb_buffer, gc)->garbage;
     if (!rules_of(gc)->reruns_after_destructors) {
         cb_destruct_and_free(gc, trial, garbage, false);
     } else {
         if (trial->has_destructors) {
-            run->found -= set_aside(gc, garbage);
-            run->wants_rerun = !run->is_rerun;
-            destruct_white_roots(gc, garbage);
+            destruct_apart(gc, garbage, run);
         }
         host_free_garbage(gc, garbage);
     }
     pack(list_of(gc), gc->roots);
 }
 
+/* As in PHP, it does not look through a reference. */
 static void skip_temporary(void *gc, cb_block *block) {
     if (cb_has_colour(block, CB_PURPLE)) {
         cb_buffer_forget(gc, block);

@@ -16,6 +16,7 @@
 typedef struct cb_buffer_rules {
     bool visits_leaves;
     bool counts_scalars;
+    bool takes_last_child_first;
     /* Garbage with a destructor waits for a second run, which follows at once. Otherwise it is
      * freed by the run that finds it, and the live children of garbage are not rooted. */
     bool reruns_after_destructors;

@@ -28,8 +28,10 @@ static bool is_closed(cb_gc *gc, cb_span garbage) {
     balance self = {cb_stack_open(gc), 0};
     for (size_t i = garbage.from; i < garbage.to; i++) {
         cb_block *block = garbage.list->items[i];
-        self.outside_holders += block->count;
-        host_each_edge(block, false, subtract_edge, &self);
+        if (cb_is_garbage(block)) {
+            self.outside_holders += block->count;
+            host_each_edge(block, false, subtract_edge, &self);
+        }
     }
     for (cb_block *link; (link = cb_stack_pop(&self.links, 0));) {
         cb_paint(link, CB_BLACK);
@@ -39,7 +41,7 @@ static bool is_closed(cb_gc *gc, cb_span garbage) {
 
 static void add_to_counts(cb_span garbage, uint32_t amount) {
     for (size_t i = garbage.from; i < garbage.to; i++) {
-        if (garbage.list->items[i]) {
+        if (cb_is_garbage(garbage.list->items[i])) {
             garbage.list->items[i]->count += amount;
         }
     }
@@ -50,7 +52,7 @@ static void postpone(cb_gc *gc, cb_span garbage) {
     add_to_counts(garbage, 1);
     for (size_t i = garbage.from; i < garbage.to; i++) {
         cb_block *block = garbage.list->items[i];
-        if (block) {
+        if (cb_is_garbage(block)) {
             garbage.list->items[i] = NULL;
             cb_set_bits(block, 0);
             if (--block->count == 0) {
@@ -62,6 +64,17 @@ static void postpone(cb_gc *gc, cb_span garbage) {
     }
 }
 
+void cb_hold_garbage(cb_span garbage) { add_to_counts(garbage, 1); }
+
+bool cb_keep_if_still_dead(cb_gc *gc, cb_span garbage) {
+    add_to_counts(garbage, UINT32_MAX);
+    bool is_dead = is_closed(gc, garbage);
+    if (!is_dead) {
+        postpone(gc, garbage);
+    }
+    return is_dead;
+}
+
 /* A second trial, from the garbage alone. If new blocks have joined the dead, they all wait. */
 static void spare_the_resurrected(cb_gc *gc, cb_span garbage) {
     const uint32_t still_dead = 1U << CB_ROOT_SHIFT; /* garbage has no position there */
@@ -69,7 +82,7 @@ static void spare_the_resurrected(cb_gc *gc, cb_span garbage) {
     cb_mark_and_scan(gc, &again, garbage);
     for (size_t i = garbage.from; i < garbage.to; i++) {
         cb_block *block = garbage.list->items[i];
-        block->info |= cb_has_colour(block, CB_WHITE) ? still_dead : 0;
+        block->info |= cb_is_dead(block) ? still_dead : 0;
     }
     bool has_unlisted = cb_restore(gc, &again, garbage);
     for (size_t i = garbage.from; i < garbage.to; i++) {

@@ -8,6 +8,8 @@
 
 #include "collectors/counting/trial_deletion.h"
 
+#define cb_hold_garbage CB_HOSTED(hold_garbage)
+#define cb_keep_if_still_dead CB_HOSTED(keep_if_still_dead)
 #define cb_destruct_and_free CB_HOSTED(destruct_and_free)
 
 /*
@@ -16,5 +18,13 @@
  * garbage as the last holder of a new cycle.
  */
 void cb_destruct_and_free(cb_gc *gc, const cb_trial *trial, cb_span garbage, bool roots_children);
+
+/*
+ * For garbage that destructors of other blocks might reach. The first keeps it from dying while
+ * they run. The second ends that, and if any of it has gained a holder, makes all of it roots again
+ * and returns false. Entries without CB_GARBAGE are passed over.
+ */
+void cb_hold_garbage(cb_span garbage);
+bool cb_keep_if_still_dead(cb_gc *gc, cb_span garbage);
 
 #endif

@@ -16,11 +16,12 @@
 
 /* What a trial walks, and what it has found. */
 typedef struct cb_trial {
-    bool visits_leaves;  /* and so counts strings and resources, as PHP does up to 8.4 */
-    bool counts_scalars; /* as PHP does up to 7.3 */
-    bool stops_at_old;   /* a block with CB_OLD is not entered, so all that it holds is live */
-    bool is_silent;      /* the listener does not hear of its phases */
-    cb_list *survivors;  /* gets the live blocks that may be roots; or NULL */
+    bool visits_leaves;          /* and so counts strings and resources, as PHP does up to 8.4 */
+    bool counts_scalars;         /* as PHP does up to 7.3 */
+    bool takes_last_child_first; /* as up to 7.3; it decides the order of destructors */
+    bool stops_at_old;  /* a block with CB_OLD is not entered, so all that it holds is live */
+    bool is_silent;     /* the listener does not hear of its phases */
+    cb_list *survivors; /* gets the live blocks that may be roots; or NULL */
 
     uint64_t live;        /* blocks */
     bool has_destructors; /* in the garbage */
@@ -36,12 +37,15 @@ CB_INLINE void cb_paint(cb_block *block, cb_colour colour) {
     block->info = (block->info & ~CB_COLOUR_MASK) | (uint32_t)colour << CB_COLOUR_SHIFT;
 }
 
-/* Leaves white what only the roots' own cycles hold, and all else that they reach black. */
+/* Leaves dead what only the roots' own cycles hold, and all else that they reach black. */
 void cb_mark_and_scan(cb_gc *gc, cb_trial *trial, cb_span roots);
+
+/* Of a block that it reached. The dead are white, or still grey if no block was live. */
+CB_INLINE bool cb_is_dead(const cb_block *block) { return !cb_has_colour(block, CB_BLACK); }
 
 /* A root leaves its buffer after the scan. True if it is garbage, and so has CB_GARBAGE now. */
 CB_INLINE bool cb_settle_root(cb_block *root) {
-    bool is_garbage = cb_has_colour(root, CB_WHITE);
+    bool is_garbage = cb_is_dead(root);
     cb_set_bits(root, is_garbage ? CB_GARBAGE | (uint32_t)CB_WHITE << CB_COLOUR_SHIFT : 0);
     return is_garbage;
 }

@@ -7,15 +7,22 @@
 
 #include <stddef.h>
 
-enum { CB_JUMP_BYTES = 12 };
+typedef struct cb_jump {
+    unsigned char bytes[16];
+    size_t length;
+} cb_jump;
 
 typedef void cb_code(void);
 
 typedef struct cb_patch {
     cb_code *function;
     cb_code *replacement;
+    /* Or else function(x) becomes (*hook)(owner, x). The hook is a member near the owner's start.
+     */
+    void *owner;
+    const void *hook;
     unsigned char *place; /* NULL unless the jump is there */
-    unsigned char original[CB_JUMP_BYTES];
+    cb_jump original;
 } cb_patch;
 
 /* Applies all or none. Returns NULL, or else the reason for none. No other thread may be running.

@@ -99,7 +99,8 @@ static void each_in_frame(zend_execute_data *frame, cb_zend_visitor *visit, void
         if (range->start <= index && index < range->end &&
             (kind == ZEND_LIVE_TMPVAR || kind == ZEND_LIVE_LOOP) &&
             !is_freed_by_return(code, (uint32_t)index, variable)) {
-            each_in_list(ZEND_CALL_VAR(frame, variable), 1, visit, walk);
+            cb_zend_slots slot = {.values = ZEND_CALL_VAR(frame, variable), .value_count = 1};
+            cb_zend_each_edge_in(slot, false, visit, walk);
         }
     }
 }

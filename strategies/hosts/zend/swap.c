@@ -21,14 +21,8 @@ static bool has_dead_maps;
 static int (*earlier_collect)(void);
 static void (*earlier_interrupt)(zend_execute_data *frame);
 
-/* The two reports are frequent, so they test nothing. Each state has its own pair of hooks. */
-
-static void ZEND_FASTCALL hear_possible_root(zend_refcounted *block) {
-    gc.is_enabled = gc_enabled();
-    gc.possible_root(&gc, (cb_block *)block);
-}
-
-static void ZEND_FASTCALL hear_death(zend_refcounted *block) { gc.forget(&gc, (cb_block *)block); }
+/* The two reports are frequent, so they jump straight to the hooks, which change with the state. */
+_Static_assert(offsetof(cb_gc, possible_root) < 128 && offsetof(cb_gc, forget) < 128, "in reach");
 
 static bool ignore_root(cb_gc *unused, cb_block *block) {
     (void)unused, (void)block;
@@ -61,7 +55,6 @@ static void follow_protection(void) {
     }
 }
 
-bool cb_host_is_enabled(const cb_gc *unused);
 bool cb_host_is_enabled(const cb_gc *unused) {
     (void)unused;
     return gc_enabled();
@@ -85,7 +78,6 @@ void cb_swap_request_safe_point(void) {
 static void reach_safe_point(zend_execute_data *frame) {
     if (wants_safe_point && is_in_charge && !gc_protected()) {
         wants_safe_point = false;
-        gc.is_enabled = gc_enabled();
         cb_collect(&gc, CB_SAFE_POINT);
     }
     if (earlier_interrupt) {
@@ -130,8 +122,8 @@ static bool hear_protect(bool protect);
 enum { POSSIBLE_ROOT, REMOVE_FROM_BUFFER, PROTECT, GET_STATUS, PATCH_COUNT };
 
 static cb_patch patches[PATCH_COUNT] = {
-    {.function = (cb_code *)gc_possible_root, .replacement = (cb_code *)hear_possible_root},
-    {.function = (cb_code *)gc_remove_from_buffer, .replacement = (cb_code *)hear_death},
+    {.function = (cb_code *)gc_possible_root, .owner = &gc, .hook = &gc.possible_root},
+    {.function = (cb_code *)gc_remove_from_buffer, .owner = &gc, .hook = &gc.forget},
     {.function = (cb_code *)gc_protect, .replacement = (cb_code *)hear_protect},
     {.function = (cb_code *)zend_gc_get_status, .replacement = (cb_code *)fill_status}};
 

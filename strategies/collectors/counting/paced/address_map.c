@@ -56,12 +56,15 @@ static void close_gap(paced_map *map, size_t gap) {
     map->entries[gap].address = NULL;
 }
 
+bool paced_map_has(const paced_map *map, const void *address) {
+    return map->used && find(map, address)->address;
+}
+
 bool paced_map_remove(paced_map *map, const void *address) {
-    const paced_entry *entry = map->used ? find(map, address) : NULL;
-    if (!entry || !entry->address) {
+    if (!paced_map_has(map, address)) {
         return false;
     }
-    close_gap(map, (size_t)(entry - map->entries));
+    close_gap(map, (size_t)(find(map, address) - map->entries));
     map->used--;
     return true;
 }

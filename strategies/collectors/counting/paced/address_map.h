@@ -21,6 +21,7 @@ typedef struct paced_map {
 
 /* Adds 1 to the address's count, and returns the sum. */
 uint32_t paced_map_add(cb_gc *gc, paced_map *map, const void *address);
+bool paced_map_has(const paced_map *map, const void *address);
 /* False if it was not there. */
 bool paced_map_remove(paced_map *map, const void *address);
 void paced_map_clear(cb_gc *gc, paced_map *map);

@@ -39,7 +39,8 @@ typedef enum paced_phase {
     PACED_IDLE,
     PACED_PROBE,  /* a few blocks are tried, to see whether the rest is worth the work */
     PACED_MARK,   /* what the variables reach is live */
-    PACED_TALLY,  /* the others' edges are counted at their targets */
+    PACED_SWEEP,  /* the others go on trial, for as long as that finds them dead */
+    PACED_TALLY,  /* the edges of those that are left are counted at their targets */
     PACED_CHECK,  /* one with more holders than that is live, with all that it reaches */
     PACED_CONFIRM /* the rest go on trial, a few components at a time */
 } paced_phase;
@@ -58,11 +59,12 @@ typedef struct paced_search {
     size_t round_slices; /* the size of each of the round's trials */
     uint64_t round_found;
     uint64_t round_survivors;
-    size_t largest_garbage; /* the most that one of its trials freed */
-    size_t adoptions;       /* plain blocks that marking may still list */
-    unsigned probes;        /* so far */
-    unsigned doubts;        /* probes that did not show their block live */
-    bool was_postponed;     /* the probes ended it */
+    size_t largest_component; /* the most work that one seed of garbage led to */
+    size_t sweep_budget;
+    size_t adoptions;   /* plain blocks that marking may still list */
+    unsigned probes;    /* so far */
+    unsigned doubts;    /* probes that did not show their block live */
+    bool was_postponed; /* the probes ended it */
     uint64_t work;
 } paced_search;
 
@@ -151,6 +153,9 @@ CB_INLINE void paced_remove_old(cb_gc *gc, size_t position) {
 
 CB_INLINE paced_mark paced_belief(paced_mark mark) { return mark % PACED_ONE_EDGE; }
 
+/* Passing over so many marks is as much work as visiting one slot. */
+#define PACED_MARKS_PER_SLOT 8
+
 /* A small array with one holder is walked as a part of that holder, and needs no listing. */
 #define PACED_SMALL_ARRAY 64
 
@@ -158,18 +163,26 @@ CB_INLINE bool paced_is_small_array(const cb_block *container) {
     return !host_is_object(container) && host_slot_count(container) <= PACED_SMALL_ARRAY;
 }
 
-/* trial.c: each returns how many arrays and objects it freed. */
+/* trial.c. The first three return how many arrays and objects they freed. */
 
 /* A slice's worth of the ripe young blocks. */
 uint64_t paced_try_young(cb_gc *gc);
 /* The same blocks, made old without a trial. */
-void paced_promote_young(cb_gc *gc);
-/* Suspects from the search's `next` on, each with all the suspects that it reaches. */
-uint64_t paced_try_suspects(cb_gc *gc);
-/* One suspect in the same way, unless that takes too long. False unless it is surely live. */
-bool paced_probe(cb_gc *gc, size_t position, uint64_t *found);
+uint64_t paced_promote_young(cb_gc *gc);
 /* Every listed block. The survivors become plain. */
 uint64_t paced_try_everything(cb_gc *gc);
+
+typedef struct paced_outcome {
+    uint64_t found; /* arrays and objects freed */
+    size_t dead;    /* before any destructor ran */
+    size_t largest; /* the most work that one seed led to */
+    bool gave_up;   /* at the budget, so its survivors may be dead */
+} paced_outcome;
+
+/* Suspects from the search's `next` on, with all that they reach, until `work` is done. */
+paced_outcome paced_try_suspects(cb_gc *gc, size_t work, size_t budget);
+/* One suspect in the same way, within a small budget. */
+paced_outcome paced_try_suspect(cb_gc *gc, size_t position);
 
 /* search.c */
 

@@ -58,12 +58,7 @@ static uint64_t young_slice(cb_gc *gc) {
     const paced_young *young = &paced_of(gc)->young;
     uint64_t bytes = host_bytes(gc);
     size_t roots = gc->roots;
-    uint64_t found = 0;
-    if (self->untried) {
-        paced_promote_young(gc);
-    } else {
-        found = paced_try_young(gc);
-    }
+    uint64_t found = self->untried ? paced_promote_young(gc) : paced_try_young(gc);
     self->batch_found += found;
     self->tried += excess(roots, gc->roots);
     self->young_freed += excess(bytes, host_bytes(gc));
@@ -256,7 +251,7 @@ static void reset(cb_gc *gc) {
     paced *state = paced_of(gc);
     paced_clear_lists(gc);
     paced_end_search(gc);
-    state->search.work = state->search.largest_garbage = state->carries.count = 0;
+    state->search.work = state->search.largest_component = state->carries.count = 0;
     state->until_sample = PACED_SAMPLE_EVERY;
     state->slice = gc->slice ? gc->slice : DEFAULT_SLICE;
     state->schedule = (paced_schedule){.base = host_bytes(gc), .patience = 1};

@@ -13,8 +13,8 @@
 #include <string.h>
 
 #define FIRST_PENDING 1024
-#define MARKS_PER_SLOT 8 /* passing over so many costs as much as visiting a slot */
 #define ROUND_GROWTH 8
+#define SWEEP_REACH 8 /* slices */
 #define PROBES 32
 #define SCATTER 7919 /* varies the place of a probe within its share of the list */
 #define MOST_DOUBTS 2
@@ -68,6 +68,12 @@ CB_INLINE bool is_part_of_holder(const cb_block *block) {
            (!host_is_container(block) || paced_is_small_array(block));
 }
 
+CB_INLINE bool is_spent(const slice *self) { return self->work >= self->state->slice; }
+
+CB_INLINE bool is_large_array(const cb_block *container) {
+    return !host_is_object(container) && !paced_is_small_array(container);
+}
+
 CB_INLINE void join_wave(slice *self, cb_block *block) {
     host_prefetch_edges(block);
     cb_list_push(self->targets.gc, self->wave, block);
@@ -77,7 +83,7 @@ CB_INLINE void join_wave(slice *self, cb_block *block) {
  * lies behind the others is judged by its tally instead. */
 static void mark_unlisted(cb_gc *gc, cb_block *container) {
     paced_search *search = &paced_of(gc)->search;
-    if (container && search->adoptions) {
+    if (container && search->adoptions && !paced_map_has(&paced_of(gc)->samples, container)) {
         search->adoptions--;
         adopt(gc, container, PACED_LIVE);
     }
@@ -95,7 +101,16 @@ CB_INLINE void mark_edge(slice *self, cb_block *child) {
             return;
         }
     }
-    mark_live_at(self->targets.gc, paced_position_of(self->state, child));
+    size_t position = paced_position_of(self->state, child);
+    if (self->state->marks[position] == PACED_LIVE) {
+        return;
+    }
+    self->state->marks[position] = PACED_LIVE;
+    if (self->wave->count < WAVE && !is_spent(self) && !is_large_array(child)) {
+        join_wave(self, child);
+    } else {
+        follow_later(self->targets.gc, position);
+    }
 }
 
 /* A tally wraps round, which at worst makes a live block a suspect. */
@@ -137,8 +152,6 @@ CB_INLINE void tally_edge(slice *self, cb_block *child) {
     }
 }
 
-CB_INLINE bool is_spent(const slice *self) { return self->work >= self->state->slice; }
-
 CB_INLINE void note_target(void *targets, cb_block *child) {
     __builtin_prefetch(child);
     cb_stack_push(targets, child);
@@ -166,7 +179,7 @@ CB_INLINE void fill_wave(slice *self) {
         cb_block *block = self->state->old.entries.items[position];
         if (!cb_is_block(block)) {
             self->work++;
-        } else if (host_is_object(block) || paced_is_small_array(block)) {
+        } else if (!is_large_array(block)) {
             join_wave(self, block);
         } else if (search->array) {
             return;
@@ -221,14 +234,14 @@ CB_INLINE bool follow_pending(slice *self, bool tallies) {
 CB_INLINE bool pass_on_to(slice *self, paced_mark belief) {
     const paced *state = self->state;
     size_t from = state->search.next;
-    size_t end = from + MARKS_PER_SLOT * state->slice;
+    size_t end = from + PACED_MARKS_PER_SLOT * state->slice;
     end = end < state->old.entries.count ? end : state->old.entries.count;
     size_t at = from;
     while (at < end && (paced_belief(state->marks[at]) != belief ||
                         !cb_is_block(state->old.entries.items[at]))) {
         at++;
     }
-    self->work += 1 + (at - from) / MARKS_PER_SLOT;
+    self->work += 1 + (at - from) / PACED_MARKS_PER_SLOT;
     self->state->search.next = at;
     return at < end;
 }
@@ -252,14 +265,47 @@ static void enter(paced_search *search, paced_phase phase) {
     search->next = CB_FIRST_POSITION;
 }
 
+static void begin_round(paced_search *search, paced_phase phase, paced_mark suspect,
+                        paced_mark survivor) {
+    enter(search, phase);
+    search->suspect = suspect;
+    search->survivor = survivor;
+    search->round_found = search->round_survivors = 0;
+}
+
+static paced_outcome try_suspects(cb_gc *gc, size_t slices, size_t budget) {
+    paced_search *search = &paced_of(gc)->search;
+    paced_outcome outcome = paced_try_suspects(gc, slices * paced_of(gc)->slice, budget);
+    search->round_found += outcome.found;
+    if (2 * outcome.dead > paced_of(gc)->trial.count &&
+        outcome.largest > search->largest_component) {
+        search->largest_component = outcome.largest;
+    }
+    return outcome;
+}
+
 /* Each of these does a slice of its phase. */
 
 static void mark(cb_gc *gc) {
     slice self = open_slice(gc);
     if (follow_pending(&self, false)) {
-        enter(&self.state->search, PACED_TALLY);
+        begin_round(&self.state->search, PACED_SWEEP, PACED_UNSEEN, PACED_UNSEEN);
     }
     self.state->search.work += self.work;
+}
+
+/* Marking often leaves only garbage, and then no tally is needed. The budget bounds the pause. */
+static uint64_t sweep(cb_gc *gc) {
+    paced *state = paced_of(gc);
+    paced_search *search = &state->search;
+    paced_outcome outcome = try_suspects(gc, 1, search->sweep_budget);
+    if (pass_is_over(state) && !search->round_survivors) {
+        paced_end_search(gc);
+    } else if (pass_is_over(state) || outcome.gave_up ||
+               search->round_survivors > search->round_found + state->slice) {
+        enter(search, PACED_TALLY);
+    }
+    return outcome.found;
 }
 
 static void tally(cb_gc *gc) {
@@ -287,14 +333,6 @@ static bool has_other_holders(const paced *state, size_t position) {
     return (paced_mark)(block->count * PACED_ONE_EDGE + PACED_SUSPECT) != state->marks[position];
 }
 
-static void begin_round(paced_search *search, paced_mark suspect, size_t slices) {
-    enter(search, PACED_CONFIRM);
-    search->suspect = suspect;
-    search->survivor = suspect == PACED_SUSPECT ? PACED_ALSO_SUSPECT : PACED_SUSPECT;
-    search->round_slices = slices;
-    search->round_found = search->round_survivors = 0;
-}
-
 static void check(cb_gc *gc) {
     slice self = open_slice(gc);
     paced_search *search = &self.state->search;
@@ -307,7 +345,8 @@ static void check(cb_gc *gc) {
         } else if (pass_is_over(self.state)) {
             /* A variable that walks a structure may have been just behind the pass all along. */
             host_each_variable(gc, mark_variable, gc);
-            begin_round(search, PACED_SUSPECT, 1);
+            begin_round(search, PACED_CONFIRM, PACED_SUSPECT, PACED_ALSO_SUSPECT);
+            search->round_slices = 1;
             break;
         }
     }
@@ -328,13 +367,10 @@ static uint64_t confirm(cb_gc *gc) {
         return 0;
     }
     bool is_first = search->next == CB_FIRST_POSITION;
-    uint64_t found = paced_try_suspects(gc);
-    search->round_found += found;
-    search->largest_garbage = found > search->largest_garbage ? found : search->largest_garbage;
+    uint64_t found = try_suspects(gc, search->round_slices, SIZE_MAX).found;
     if (pass_is_over(state) && !is_first && search->round_found && search->round_survivors) {
-        begin_round(search, search->survivor,
-                    search->round_slices < UINT32_MAX ? ROUND_GROWTH * search->round_slices
-                                                      : search->round_slices);
+        begin_round(search, PACED_CONFIRM, search->survivor, search->suspect);
+        search->round_slices *= search->round_slices < UINT32_MAX ? ROUND_GROWTH : 1;
     } else if (pass_is_over(state)) {
         paced_end_search(gc);
     }
@@ -363,7 +399,9 @@ static uint64_t probe(cb_gc *gc) {
     size_t position = search->probes++ * stride + (size_t)(gc->runs * SCATTER % stride);
     uint64_t found = 0;
     if (position < state->old.entries.count && cb_is_block(state->old.entries.items[position])) {
-        search->doubts += !paced_probe(gc, position, &found);
+        paced_outcome outcome = paced_try_suspect(gc, position);
+        search->doubts += outcome.gave_up || outcome.dead;
+        found = outcome.found;
     }
     if (search->doubts > MOST_DOUBTS || search->work > gc->old_roots / 2) {
         begin_marking(gc);
@@ -381,6 +419,8 @@ uint64_t paced_advance_search(cb_gc *gc) {
     case PACED_MARK:
         mark(gc);
         return 0;
+    case PACED_SWEEP:
+        return sweep(gc);
     case PACED_TALLY:
         tally(gc);
         return 0;
@@ -395,20 +435,15 @@ uint64_t paced_advance_search(cb_gc *gc) {
 void paced_begin_search(cb_gc *gc, bool probes_first) {
     paced *state = paced_of(gc);
     paced_search *search = &state->search;
-    /* If one dead component was much of the list last time, slices would shorten no pause. */
-    bool is_one_trial = gc->old_roots <= 2 * search->largest_garbage;
-    search->work = search->largest_garbage = search->probes = search->doubts = 0;
+    /* A trial as large as one that was needed last time makes no longer pause. */
+    search->sweep_budget = SWEEP_REACH * state->slice + 2 * search->largest_component;
+    search->largest_component /= 2;
+    search->work = search->probes = search->doubts = 0;
     search->adoptions = state->schedule.tried / 4;
     search->was_postponed = false;
-    if (is_one_trial) {
-        clear_marks(state);
-        begin_round(search, PACED_UNSEEN, UINT32_MAX);
-        return;
-    }
     begin_marking(gc);
     if (probes_first) {
-        search->phase = PACED_PROBE;
-        search->suspect = search->survivor = PACED_UNSEEN;
+        begin_round(search, PACED_PROBE, PACED_UNSEEN, PACED_UNSEEN);
     }
 }
 

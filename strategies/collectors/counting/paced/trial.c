@@ -12,6 +12,7 @@
 #define ONE_EDGE (1U << CB_TALLY_SHIFT)
 #define TALLY_SPAN (1U << (32 - CB_TALLY_SHIFT))
 #define LOOK_AHEAD 16
+#define EXTENSION 8
 #define REACH 2 /* a young trial may grow to so many slices, to finish a structure */
 
 typedef enum scope {
@@ -26,6 +27,7 @@ typedef struct trial {
     scope scope;
     size_t budget; /* past this much work, further blocks are made old untried */
     size_t work;
+    size_t largest;           /* the most work that one seed led to */
     uint64_t outside_holders; /* counts, less the tallies */
     bool gave_up;             /* on some block, for the budget */
 } trial;
@@ -50,6 +52,12 @@ CB_INLINE bool admit_if_suspect(trial *self, cb_block *old) {
     paced_remove_old(self->gc, position);
     put_on_trial(self, old, CB_TRIAL_SEED);
     return true;
+}
+
+CB_INLINE void make_old(const trial *self, cb_block *block) {
+    paced_search *search = &paced_of(self->gc)->search;
+    search->round_survivors += self->scope == SUSPECTS;
+    paced_add_old(self->gc, block, self->scope == SUSPECTS ? search->survivor : PACED_LIVE);
 }
 
 /* A tally has wrapped round. The count falls by as much, until the trial ends. */
@@ -84,7 +92,7 @@ CB_INLINE void scan(trial *self) {
     for (cb_block *block; (block = cb_stack_pop(&self->unscanned, 0));) {
         size_t cost = 1 + host_slot_count(block);
         if (CB_UNLIKELY(self->work + cost > self->budget) && host_is_container(block)) {
-            paced_add_old(self->gc, block, PACED_LIVE);
+            make_old(self, block);
             self->gave_up = true;
             self->work++;
         } else {
@@ -144,26 +152,25 @@ CB_INLINE bool is_worth_listing(const cb_block *block) {
            (host_is_container(block) && (block->count > 1 || !paced_is_small_array(block)));
 }
 
-static bool take_as_sample(cb_gc *gc, const cb_block *block) {
+/* Whether it is this block's turn to be a sample. */
+CB_INLINE bool is_sampled(cb_gc *gc) {
     paced *state = paced_of(gc);
-    state->until_sample = PACED_SAMPLE_EVERY;
-    if (host_bytes(gc) < host_limit(gc) / PACED_SAMPLE_FROM) {
+    if (CB_LIKELY(--state->until_sample)) {
         return false;
     }
-    paced_map_add(gc, &state->samples, block);
-    return true;
+    state->until_sample = PACED_SAMPLE_EVERY;
+    return host_bytes(gc) >= host_limit(gc) / PACED_SAMPLE_FROM;
 }
 
 CB_INLINE void release_survivor(const trial *self, cb_block *block) {
     paced *state = paced_of(self->gc);
-    if (self->scope == EVERYTHING || !is_worth_listing(block) ||
-        (self->scope == YOUNG && --state->until_sample == 0 && take_as_sample(self->gc, block))) {
+    if (self->scope == EVERYTHING || !is_worth_listing(block)) {
         cb_set_bits(block, 0);
-    } else if (self->scope == YOUNG) {
-        paced_add_old(self->gc, block, PACED_LIVE);
+    } else if (self->scope == YOUNG && is_sampled(self->gc)) {
+        cb_set_bits(block, 0);
+        paced_map_add(self->gc, &state->samples, block);
     } else {
-        paced_add_old(self->gc, block, state->search.survivor);
-        state->search.round_survivors++;
+        make_old(self, block);
     }
 }
 
@@ -257,49 +264,82 @@ uint64_t paced_try_young(cb_gc *gc) {
     return dispose(gc, YOUNG, judge(&self));
 }
 
-void paced_promote_young(cb_gc *gc) {
+/* Only a block that has survived a trial may be left plain. */
+static CB_APART uint64_t try_sample(cb_gc *gc, size_t position) {
+    trial self = open_trial(gc, YOUNG, PACED_SMALL_ARRAY);
+    try_young_at(&self, position);
+    paced_of(gc)->until_sample = 1;
+    return dispose(gc, YOUNG, judge(&self));
+}
+
+uint64_t paced_promote_young(cb_gc *gc) {
     paced *state = paced_of(gc);
     paced_young *young = &state->young;
-    cb_block **items = young->entries.items;
     size_t end = young->ripe_end - young->oldest > state->slice ? young->oldest + state->slice
                                                                 : young->ripe_end;
+    uint64_t found = 0;
     for (size_t at = young->oldest; at < end; at++) {
+        cb_block **items = young->entries.items;
         __builtin_prefetch(items[at + LOOK_AHEAD < end ? at + LOOK_AHEAD : at], 1);
-        if (items[at]) {
+        if (items[at] && is_sampled(gc)) {
+            found += try_sample(gc, at);
+        } else if (items[at]) {
             paced_add_old(gc, items[at], PACED_LIVE);
             items[at] = NULL;
             gc->roots--;
         }
     }
     young->oldest = end;
+    return found;
 }
 
-uint64_t paced_try_suspects(cb_gc *gc) {
-    paced *state = paced_of(gc);
+CB_INLINE bool is_suspect_at(const paced *state, size_t position) {
+    return paced_belief(state->marks[position]) == state->search.suspect &&
+           cb_is_block(state->old.entries.items[position]);
+}
+
+CB_INLINE void take_suspects(trial *self, size_t most_work) {
+    paced *state = paced_of(self->gc);
     paced_search *search = &state->search;
-    trial self = open_trial(gc, SUSPECTS, SIZE_MAX);
-    for (size_t passed = 0; search->next < state->old.entries.count &&
-                            self.work + passed / 8 < search->round_slices * state->slice;
+    for (size_t passed = 0; !self->gave_up && search->next < state->old.entries.count &&
+                            self->work + passed / PACED_MARKS_PER_SLOT < most_work;
          search->next++, passed++) {
-        if (paced_belief(state->marks[search->next]) == search->suspect &&
-            cb_is_block(state->old.entries.items[search->next])) {
-            admit_if_suspect(&self, state->old.entries.items[search->next]);
-            scan(&self);
+        if (is_suspect_at(state, search->next)) {
+            size_t before = self->work;
+            admit_if_suspect(self, state->old.entries.items[search->next]);
+            scan(self);
+            self->largest =
+                self->work - before > self->largest ? self->work - before : self->largest;
         }
     }
-    search->work += self.work;
-    return dispose(gc, SUSPECTS, judge(&self));
 }
 
-bool paced_probe(cb_gc *gc, size_t position, uint64_t *found) {
+static paced_outcome conclude(trial *self) {
+    paced_search *search = &paced_of(self->gc)->search;
+    garbage dead = judge(self);
+    search->work += self->work;
+    paced_outcome outcome = {
+        .largest = self->largest, .dead = dead.blocks.to, .gave_up = self->gave_up};
+    outcome.found = dispose(self->gc, SUSPECTS, dead);
+    return outcome;
+}
+
+/* A holder that is not on trial is probably a later suspect, so the trial takes more of them. */
+paced_outcome paced_try_suspects(cb_gc *gc, size_t work, size_t budget) {
+    trial self = open_trial(gc, SUSPECTS, budget);
+    take_suspects(&self, work);
+    if (self.outside_holders) {
+        take_suspects(&self, self.work + EXTENSION * self.largest);
+    }
+    return conclude(&self);
+}
+
+paced_outcome paced_try_suspect(cb_gc *gc, size_t position) {
     paced *state = paced_of(gc);
     trial self = open_trial(gc, SUSPECTS, REACH * state->slice);
     admit_if_suspect(&self, state->old.entries.items[position]);
     scan(&self);
-    state->search.work += self.work;
-    garbage dead = judge(&self);
-    *found = dispose(gc, SUSPECTS, dead);
-    return !self.gave_up && dead.blocks.to == 0;
+    return conclude(&self);
 }
 
 uint64_t paced_try_everything(cb_gc *gc) {

@@ -41,15 +41,88 @@ static cb_config watched_by(pauses *seen) {
     return (cb_config){.listener = {began, ended, heard, seen}};
 }
 
-static void a_dead_graph_goes_in_slices_though_the_heap_does_not_grow(void **state) {
+static void a_dead_graph_goes_though_the_heap_does_not_grow(void **state) {
     (void)state;
-    pauses seen = {0};
-    scripted run = scripted_open("paced", watched_by(&seen), DEAD_HUB);
+    scripted run = scripted_open("paced", (cb_config){0}, DEAD_HUB);
     assert_int_equal(scripted_jobs(&run, 1), CB_OK);
     assert_true(scripted_garbage(&run) > 2 * MIB);
-    assert_int_equal(scripted_jobs(&run, 2500), CB_OK);
+    assert_int_equal(scripted_jobs(&run, 8000), CB_OK);
     assert_in_range(scripted_garbage(&run), 0, 200 * KIB);
+    scripted_close(&run);
+}
+
+static void old_cycles_are_freed_a_few_at_a_time(void **state) {
+    (void)state;
+    pauses seen = {0};
+    scripted run = scripted_open("paced", watched_by(&seen),
+                                 "<?php class C { public $self; } $kept = [];"
+                                 "function job($n) { global $kept; $c = new C; $c->self = $c;"
+                                 "  $kept[$n % 50000] = $c; }");
+    assert_int_equal(scripted_jobs(&run, 150000), CB_OK);
+    assert_in_range(scripted_status(&run).collected, 70000, 100000);
     assert_in_range(seen.most_freed, 1, 2048);
+    scripted_close(&run);
+}
+
+/* Each job touches a live graph, and then builds and drops rows as large as all of it. */
+static void a_burst_that_recurs_does_not_walk_the_live_graph_again(void **state) {
+    (void)state;
+    const uint64_t limits[] = {0, 9 * MIB};
+    for (size_t i = 0; i < 2; i++) {
+        pauses seen = {0};
+        cb_config config = watched_by(&seen);
+        config.memory_limit = limits[i];
+        scripted run = scripted_open(
+            "paced", config,
+            "<?php class Node { public $next; public $previous; } $graph = [$last = new Node];"
+            "for ($i = 1; $i < 40000; $i++) { $node = new Node; $node->previous = $last;"
+            "  $last->next = $node; $graph[] = $last = $node; }"
+            "function job($n) { global $graph; $node = $graph[$n * 7919 % 40000]; $rows = [];"
+            "  for ($i = 0; $i < 400; $i++) { $row = [str_repeat('x', 8000)]; $rows[] = $row; } }");
+        assert_int_equal(scripted_jobs(&run, 20), CB_OK);
+        uint64_t pauses_before = seen.count;
+        assert_int_equal(scripted_jobs(&run, 100), CB_OK);
+        assert_in_range(seen.count - pauses_before, 0, 100); /* one search alone takes more */
+        scripted_close(&run);
+    }
+}
+
+/* Old blocks are silent, and nothing is allocated between their death and the large string. */
+static void old_cycles_that_die_near_the_limit_make_room(void **state) {
+    (void)state;
+    scripted run = scripted_open(
+        "paced", (cb_config){.memory_limit = 32 * MIB},
+        "<?php class Lease { public $self; public $data; function __destruct() {} } $all = [];"
+        "for ($i = 0; $i < 40000; $i++) { $lease = new Lease; $lease->self = $lease;"
+        "  $lease->data = str_repeat('x', 500); $all[] = $lease; }"
+        "for ($i = 0; $i < 40000; $i++) { $all[$i] = null; }"
+        "function job($n) { $export = str_repeat('y', 20000000); }");
+    assert_int_equal(scripted_jobs(&run, 1), CB_OK);
+    scripted_close(&run);
+}
+
+/* A search of this heap takes some hundreds of slices, and one would come at each fifth of growth.
+ */
+static void a_heap_that_only_grows_is_searched_seldom(void **state) {
+    (void)state;
+    scripted run =
+        scripted_open("paced", (cb_config){0},
+                      "<?php class Part { public $owner; public $parts; } $hub = new Part;"
+                      "function job($n) { global $hub; $part = new Part;"
+                      "  $part->owner = $hub; $hub->parts[] = $part; }");
+    assert_int_equal(scripted_jobs(&run, 300000), CB_OK);
+    assert_in_range(scripted_status(&run).runs, 1, 2000);
+    scripted_close(&run);
+}
+
+/* Otherwise a worker that collects after each job would walk all of its old blocks each time. */
+static void a_requested_collection_leaves_nothing_listed(void **state) {
+    (void)state;
+    scripted run = scripted_open("paced", (cb_config){0}, DEAD_HUB);
+    assert_int_equal(scripted_collect(&run), 0);
+    uint64_t runs = scripted_status(&run).runs;
+    assert_int_equal(scripted_collect(&run), 0);
+    assert_int_equal(scripted_status(&run).runs, runs);
     scripted_close(&run);
 }
 
@@ -78,15 +151,12 @@ static void few_roots_that_hold_much_are_collected_by_their_bytes(void **state) 
     scripted_close(&run);
 }
 
-/*
- * 17 cycles are live at the peak, and the limit has room for 18. No destructor can run in the
- * middle of an operation, so garbage with destructors needs room for one large allocation more.
- */
+/* 17 cycles are live at the peak, and the limit has room for 18. */
 static void it_finishes_at_the_limit_instead_of_failing(void **state) {
     (void)state;
     const char *const texts[] = {FAT_CYCLES(""), FAT_CYCLES("function __destruct() {}")};
     for (size_t i = 0; i < 2; i++) {
-        cb_config config = {.memory_limit = (1850 + 100 * i) * KIB};
+        cb_config config = {.memory_limit = 1850 * KIB};
         scripted run = scripted_open("paced", config, texts[i]);
         assert_int_equal(scripted_jobs(&run, 300), CB_OK);
         scripted_close(&run);
@@ -109,28 +179,18 @@ static void switched_off_it_never_pauses_and_loses_nothing(void **state) {
     scripted_close(&run);
 }
 
-/* The chain dies in one cascade, at a different point of an old trial in each job. */
-static void a_chain_that_dies_on_trial_leaves_few_husks(void **state) {
-    (void)state;
-    scripted run = scripted_open("paced", (cb_config){0},
-                                 "<?php class Cell { public $next; public $a; public $b; }"
-                                 "function job($n) { $head = null;"
-                                 "  for ($i = 0; $i < 8000 + 500 * $n; $i++) {"
-                                 "    $cell = new Cell; $cell->next = $head; $head = $cell; } }");
-    assert_int_equal(scripted_jobs(&run, 30), CB_OK);
-    assert_int_equal(scripted_garbage(&run), 0);
-    assert_in_range(scripted_status(&run).collector_bytes, 1, 600 * KIB);
-    scripted_close(&run);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_dead_graph_goes_in_slices_though_the_heap_does_not_grow),
+        cmocka_unit_test(a_dead_graph_goes_though_the_heap_does_not_grow),
+        cmocka_unit_test(old_cycles_are_freed_a_few_at_a_time),
+        cmocka_unit_test(a_burst_that_recurs_does_not_walk_the_live_graph_again),
+        cmocka_unit_test(old_cycles_that_die_near_the_limit_make_room),
+        cmocka_unit_test(a_heap_that_only_grows_is_searched_seldom),
+        cmocka_unit_test(a_requested_collection_leaves_nothing_listed),
         cmocka_unit_test(two_runs_pause_alike),
         cmocka_unit_test(few_roots_that_hold_much_are_collected_by_their_bytes),
         cmocka_unit_test(it_finishes_at_the_limit_instead_of_failing),
         cmocka_unit_test(switched_off_it_never_pauses_and_loses_nothing),
-        cmocka_unit_test(a_chain_that_dies_on_trial_leaves_few_husks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,7 +50,9 @@ static void begin_batch(cb_gc *gc) {
     size_t batch = most(1, gc->root_buffer / ROOTS_PER_YOUNG) * self->patience;
     paced_of(gc)->young.ripe_end = paced_of(gc)->young.entries.count;
     gc->threshold = gc->roots + batch;
-    self->young_mark = host_bytes(gc) + least(batch * BYTES_PER_YOUNG, room(gc) / 8);
+    uint64_t bytes = batch * BYTES_PER_YOUNG;
+    bytes = least(bytes, most(bytes / self->patience, host_bytes(gc) / 8));
+    self->young_mark = host_bytes(gc) + least(bytes, room(gc) / 8);
 }
 
 static uint64_t young_slice(cb_gc *gc) {
@@ -141,7 +143,7 @@ static void after_search(cb_gc *gc, uint64_t freed) {
     paced_schedule *self = schedule_of(gc);
     bool is_fruitless = freed * POOR_YIELD < least(allowance(gc), room(gc) / 4);
     self->fruitless = is_fruitless ? (unsigned)least(self->fruitless + 1, MOST_BACKING_OFF) : 0;
-    self->base = most(excess(self->start, freed), self->base - self->base / 8);
+    self->base = most(excess(self->start, freed), self->base - self->base / 16);
     self->reprieve = self->tried = self->young_freed = 0;
     self->old_before = gc->old_roots;
 }
@@ -152,9 +154,12 @@ static uint64_t search_slice(cb_gc *gc) {
         begin_search(gc);
     }
     uint64_t bytes = host_bytes(gc);
+    uint64_t work = paced_of(gc)->search.work;
     uint64_t found = paced_advance_search(gc);
-    self->freed += excess(bytes, host_bytes(gc));
-    self->slice_mark += self->spacing;
+    uint64_t freed = excess(bytes, host_bytes(gc));
+    self->freed += freed;
+    self->young_mark = excess(self->young_mark, freed);
+    self->slice_mark += self->spacing * (paced_of(gc)->search.work - work) / paced_of(gc)->slice;
     if (paced_of(gc)->search.was_postponed) {
         self->reprieve = self->start + allowance(gc) / 2;
     } else if (!is_searching(gc)) {

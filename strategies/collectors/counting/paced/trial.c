@@ -54,10 +54,17 @@ CB_INLINE bool admit_if_suspect(trial *self, cb_block *old) {
     return true;
 }
 
+/* A newly old block that is taken as live keeps its whole cycle, so it joins the search if it can.
+ */
+CB_INLINE paced_mark promotion_mark(const paced_search *search) {
+    return search->phase < PACED_TALLY ? PACED_UNSEEN : PACED_LIVE;
+}
+
 CB_INLINE void make_old(const trial *self, cb_block *block) {
     paced_search *search = &paced_of(self->gc)->search;
     search->round_survivors += self->scope == SUSPECTS;
-    paced_add_old(self->gc, block, self->scope == SUSPECTS ? search->survivor : PACED_LIVE);
+    paced_add_old(self->gc, block,
+                  self->scope == SUSPECTS ? search->survivor : promotion_mark(search));
 }
 
 /* A tally has wrapped round. The count falls by as much, until the trial ends. */
@@ -284,7 +291,7 @@ uint64_t paced_promote_young(cb_gc *gc) {
         if (items[at] && is_sampled(gc)) {
             found += try_sample(gc, at);
         } else if (items[at]) {
-            paced_add_old(gc, items[at], PACED_LIVE);
+            paced_add_old(gc, items[at], promotion_mark(&state->search));
             items[at] = NULL;
             gc->roots--;
         }

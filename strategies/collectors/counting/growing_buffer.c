@@ -180,7 +180,6 @@ static void destruct_white_roots(cb_gc *gc, cb_span garbage) {
 /* PHP frees the rest even if a destructor has taken hold of it through a WeakReference. */
 static void destruct_apart(cb_gc *gc, cb_span garbage, cb_run *run) {
     run->found -= set_aside(gc, garbage);
-    run->wants_rerun = !run->is_rerun;
     bool is_exposed = unlist_spared(garbage);
     if (is_exposed) {
         cb_hold_garbage(garbage);
@@ -197,6 +196,7 @@ void cb_buffer_dispose(cb_gc *gc, const cb_trial *trial, cb_run *run) {
         cb_destruct_and_free(gc, trial, garbage, false);
     } else {
         if (trial->has_destructors) {
+            run->wants_rerun = !run->is_rerun;
             destruct_apart(gc, garbage, run);
         }
         host_free_garbage(gc, garbage);

@@ -12,7 +12,7 @@
 
 #include <ext/standard/info.h>
 
-__attribute__((weak)) cb_zend_part cb_leaks_part;
+extern const cb_zend_part cb_leaks_part;
 
 static const cb_zend_part *const parts[] = {
     &cb_report_part, &cb_lock_part,        &cb_observer_part, &cb_memory_part, &cb_edges_part,

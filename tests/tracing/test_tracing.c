@@ -132,6 +132,8 @@ static void it_collects_before_it_fails_at_the_limit(void **state) {
         "  $b = $a; unset($b[0][3]); $b = $a[0]; $r = &$b[5]; }",
         "<?php $o = new stdClass; for ($i = 0; $i < 6000; $i++) { $name = \"p$i\"; $o->$name = 1; }"
         "function job($n) { global $o; $c = clone $o; }",
+        "<?php function job($n) { for ($i = 0; $i < 2000; $i++) { $o = [$i]; }"
+        "  $a = array_fill(0, 30000, 1); }",
         "<?php class D { public $s; function __destruct() { $t = str_repeat('y', 5000); } }"
         "function job($n) { for ($i = 0; $i < 50; $i++) { $d = new D;"
         "  $d->s = str_repeat('x', 9000); } }"};

@@ -19,11 +19,16 @@ static uint64_t smaller(uint64_t one, uint64_t other) { return one < other ? one
 static uint64_t room_below(uint64_t bound, uint64_t bytes) { return bound - smaller(bytes, bound); }
 
 void cb_traced_update_poll(cb_traced *heap) {
-    uint64_t largest =
-        heap->large.largest > CB_LARGEST_SMALL ? heap->large.largest : CB_LARGEST_SMALL;
-    heap->poll = room_below(heap->ceiling, MOST_BLOCKS_PER_OPERATION * largest);
+    heap->poll = room_below(heap->ceiling, MOST_BLOCKS_PER_OPERATION * heap->largest);
     if (heap->gc->is_enabled) {
         heap->poll = smaller(heap->poll, heap->trigger);
+    }
+}
+
+void cb_traced_expect(cb_traced *heap, size_t size) {
+    if (size > heap->largest) {
+        heap->largest = size;
+        cb_traced_update_poll(heap);
     }
 }
 
@@ -79,6 +84,7 @@ void cb_traced_begin_request(cb_traced *heap) {
     heap->region_mask = heap->unwatched_start = 0;
     heap->unwatched_size = SIZE_MAX;
     heap->charge_factor = 1;
+    heap->largest = CB_LARGEST_SMALL;
     heap->trigger = cb_traced_growth(heap);
     heap->collector->begin_request(heap);
 }
@@ -107,7 +113,7 @@ static void *allocate_large(cb_traced *heap, size_t size, bool is_block) {
     cb_traced_charge(heap, size, 1);
     void *start = cb_large_allocate(heap, size, is_block);
     cb_traced_note_real_bytes(heap);
-    cb_traced_update_poll(heap);
+    cb_traced_expect(heap, size);
     return start;
 }
 
@@ -132,7 +138,7 @@ void *cb_traced_grow_large(cb_traced *heap, cb_block *block, size_t old_size, si
     cb_weak_forget_node(heap, block);
     block = cb_large_grow(heap, block, size);
     cb_traced_note_real_bytes(heap);
-    cb_traced_update_poll(heap);
+    cb_traced_expect(heap, size);
     return block;
 }
 

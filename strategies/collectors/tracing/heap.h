@@ -57,10 +57,11 @@ struct cb_traced {
     uint64_t containers; /* that no collection has yet found dead */
     size_t large_block;  /* larger ones are in `large` */
 
+    size_t largest;           /* see cb_traced_expect() */
     uint64_t ceiling;         /* the limit, less what is set aside for destructors */
     uint64_t peak;            /* as of the last pause; the host may clear this and the next */
     uint64_t peak_real_bytes; /* of the pages and large blocks */
-    bool has_destructors; /* the host sets it, if the program has any */
+    bool has_destructors;     /* the host sets it, if the program has any */
     const char *cause;
     cb_gc *gc;
     const cb_tracing_collector *collector;
@@ -78,6 +79,9 @@ void cb_traced_begin_request(cb_traced *heap);   /* with no limit yet */
 void cb_traced_drop_build_garbage(cb_traced *heap);
 void cb_traced_set_limit(cb_traced *heap, uint64_t limit);
 void cb_traced_update_poll(cb_traced *heap); /* after the collector is turned on or off */
+/* Near the limit, `poll` leaves room for a few times the largest block or storage so far. This
+ * announces a larger one that an operation may allocate with no smaller one before it. */
+void cb_traced_expect(cb_traced *heap, size_t size);
 
 /* A safe point, before an operation that allocates what costs at most `need` bytes. */
 void cb_traced_safe_point(cb_traced *heap, uint64_t need);

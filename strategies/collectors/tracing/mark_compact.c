@@ -33,13 +33,13 @@ CB_INLINE size_t word_of(const void *address) { return cb_page_offset(address) /
 
 CB_INLINE uint64_t bit_of(size_t word) { return UINT64_C(1) << (word % 64); }
 
-CB_INLINE bool is_small_marked(void *space, void *start) {
-    (void)space;
+CB_INLINE bool is_small_marked(cb_stamp stamp, void *start) {
+    (void)stamp;
     return ((page *)cb_page_of(start))->live[word_of(start) / 64] & bit_of(word_of(start));
 }
 
-CB_INLINE void mark_small(void *space, void *start, size_t size, bool is_block) {
-    (void)space;
+CB_INLINE void mark_small(cb_stamp stamp, void *start, size_t size, bool is_block) {
+    (void)stamp;
     page *home = cb_page_of(start);
     size_t first = word_of(start);
     size_t last = first + size / CB_WORD - 1;
@@ -73,7 +73,7 @@ static void mark_heap(cb_traced *heap, mark_compact *self) {
         memset(each->live, 0, sizeof each->live);
         memset(each->starts, 0, sizeof each->starts);
     }
-    cb_marker_begin(&self->marker, heap, NULL);
+    cb_marker_begin(&self->marker, heap, (cb_stamp){0});
     host_visit_roots(heap, shade, &self->marker);
     trace(&self->marker, CB_UNLIMITED);
     mark_finalizable(&self->marker);

@@ -16,13 +16,13 @@ static cb_region cells_of(cb_cell_page *page) {
 }
 
 static size_t survivors_in(const cb_cells *cells, const cb_cell_page *page) {
-    const cb_cell_marks *marks = &page->marks[!cells->side];
+    const cb_cell_marks *marks = &page->marks[!cells->stamp.side];
     return marks->marking == cells->finished ? marks->count : 0;
 }
 
 /* The first run of free cells from `from` on, in a page that has survivors. It may be empty. */
 static cb_region free_run(const cb_cells *cells, cb_cell_page *page, char *from) {
-    const cb_cell_marks *marks = &page->marks[!cells->side];
+    const cb_cell_marks *marks = &page->marks[!cells->stamp.side];
     const char *end = cells_of(page).end;
     while (from < end && cb_cell_bit(marks, from)) {
         from += page->cell_size;
@@ -80,16 +80,15 @@ void cb_cells_refill(cb_traced *heap, cb_cells *cells, size_t size) {
     }
 }
 
-void cb_cells_begin_marking(cb_cells *cells) { cells->marking++; }
+cb_stamp cb_cells_begin_marking(cb_cells *cells) {
+    cells->stamp.marking++;
+    return cells->stamp;
+}
 
 void cb_cells_end_marking(cb_cells *cells) {
-    cells->finished = cells->marking;
-    cells->side = !cells->side;
+    cells->finished = cells->stamp.marking;
+    cells->stamp.side = !cells->stamp.side;
     cells->unswept = cells->pages;
     memset(cells->regions, 0, sizeof cells->regions);
     memset(cells->partly_free, 0, sizeof cells->partly_free);
-}
-
-void cb_cells_clear_marks(const cb_cells *cells, cb_cell_marks *marks) {
-    *marks = (cb_cell_marks){.marking = cells->marking};
 }

@@ -11,6 +11,7 @@
 #define CYCLEBENCH_COLLECTORS_TRACING_SPACES_CELLS_H
 
 #include "collectors/tracing/host.h"
+#include "collectors/tracing/spaces/marker.h"
 
 #define CB_SIZE_CLASSES (CB_LARGEST_SMALL / CB_WORD + 1)
 
@@ -30,9 +31,8 @@ typedef struct cb_cell_page {
 
 /* All zeroes is empty. */
 typedef struct cb_cells {
-    uint64_t marking;  /* the number of the latest to begin */
-    uint64_t finished; /* and of the latest to end */
-    size_t side;       /* the set of bits that marking writes; sweeping reads the other */
+    cb_stamp stamp;    /* of the latest marking to begin; sweeping reads the other side */
+    uint64_t finished; /* the number of the latest to end */
     cb_cell_page *pages;
     cb_cell_page *unswept; /* the rest of `pages` */
     cb_region regions[CB_SIZE_CLASSES];
@@ -41,10 +41,9 @@ typedef struct cb_cells {
 
 /* Gives the class of this size a new region. */
 void cb_cells_refill(cb_traced *heap, cb_cells *cells, size_t size);
-void cb_cells_begin_marking(cb_cells *cells);
+cb_stamp cb_cells_begin_marking(cb_cells *cells);
 /* Every cell that is not marked is free from now on. */
 void cb_cells_end_marking(cb_cells *cells);
-void cb_cells_clear_marks(const cb_cells *cells, cb_cell_marks *marks);
 
 CB_INLINE void *cb_cells_allocate(cb_traced *heap, cb_cells *cells, size_t size) {
     cb_region *region = &cells->regions[size / CB_WORD];
@@ -59,21 +58,21 @@ CB_INLINE bool cb_cell_bit(const cb_cell_marks *marks, const void *cell) {
     return marks->bits[bit / 64] >> (bit % 64) & 1;
 }
 
-CB_INLINE cb_cell_marks *cb_cell_marks_of(const cb_cells *cells, void *cell) {
-    return &((cb_cell_page *)cb_page_of(cell))->marks[cells->side];
+CB_INLINE cb_cell_marks *cb_cell_marks_of(cb_stamp stamp, void *cell) {
+    return &((cb_cell_page *)cb_page_of(cell))->marks[stamp.side];
 }
 
-CB_INLINE bool cb_cells_is_marked(const cb_cells *cells, void *cell) {
-    const cb_cell_marks *marks = cb_cell_marks_of(cells, cell);
-    return marks->marking == cells->marking && cb_cell_bit(marks, cell);
+CB_INLINE bool cb_cells_is_marked(cb_stamp stamp, void *cell) {
+    const cb_cell_marks *marks = cb_cell_marks_of(stamp, cell);
+    return marks->marking == stamp.marking && cb_cell_bit(marks, cell);
 }
 
 /* For a cell that is not marked yet. */
-CB_INLINE void cb_cells_mark(const cb_cells *cells, void *cell) {
-    cb_cell_marks *marks = cb_cell_marks_of(cells, cell);
+CB_INLINE void cb_cells_mark(cb_stamp stamp, void *cell) {
+    cb_cell_marks *marks = cb_cell_marks_of(stamp, cell);
     size_t bit = cb_page_offset(cell) / CB_SMALLEST_BLOCK;
-    if (CB_UNLIKELY(marks->marking != cells->marking)) {
-        cb_cells_clear_marks(cells, marks);
+    if (CB_UNLIKELY(marks->marking != stamp.marking)) {
+        *marks = (cb_cell_marks){.marking = stamp.marking};
     }
     marks->bits[bit / 64] |= UINT64_C(1) << (bit % 64);
     marks->count++;

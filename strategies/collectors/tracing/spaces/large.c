@@ -3,7 +3,6 @@
 
 static void *enlist(cb_large *large, cb_large_header *header, size_t size) {
     large->bytes += size - header->size;
-    large->largest = size > large->largest ? size : large->largest;
     header->size = size;
     return large->all.items[header->position] = (cb_block *)(header + 1);
 }
@@ -60,5 +59,4 @@ void cb_large_release(cb_traced *heap) {
     cb_large_begin_marking(&heap->large);
     cb_large_end_marking(&heap->large);
     cb_large_sweep(heap, UINT64_MAX);
-    heap->large.largest = 0;
 }

@@ -23,7 +23,6 @@ typedef struct cb_large {
     uint64_t finished;   /* and of the latest to end */
     uint64_t live_bytes; /* that the latest has marked */
     uint64_t bytes;      /* not yet given back */
-    size_t largest;
 } cb_large;
 
 /* It first sweeps, until it has freed as much as it needs. */

@@ -7,27 +7,39 @@
 
 #include "collectors/tracing/heap.h"
 
-typedef struct cb_marker {
+/* How the cells of cells.h are marked. */
+typedef struct cb_stamp {
+    uint64_t marking; /* its number */
+    size_t side;      /* which of a page's two sets of bits it writes */
+} cb_stamp;
+
+/* What marking one block needs. The inner loop keeps a copy in registers. */
+typedef struct cb_marks {
     cb_traced *heap;
-    void *space; /* of the small blocks */
+    cb_stamp stamp;
+    uint64_t small_bytes; /* marked so far */
+    uint64_t containers;
+} cb_marks;
+
+typedef struct cb_marker {
+    cb_marks marks;
     cb_list grey;
     cb_block *current; /* its slots are visited from the last down, so that none can slip past */
     size_t slots_left;
-    uint64_t small_bytes; /* marked so far */
-    uint64_t containers;
 } cb_marker;
 
 #define CB_UNLIMITED INT64_MAX
 
-CB_INLINE void cb_marker_begin(cb_marker *marker, cb_traced *heap, void *space) {
-    *marker = (cb_marker){.heap = heap, .space = space, .grey = marker->grey};
+CB_INLINE void cb_marker_begin(cb_marker *marker, cb_traced *heap, cb_stamp stamp) {
+    *marker = (cb_marker){.marks = {.heap = heap, .stamp = stamp}, .grey = marker->grey};
     marker->grey.count = 0;
     cb_large_begin_marking(&heap->large);
 }
 
 CB_INLINE void cb_marker_end_run(const cb_marker *marker) {
-    cb_traced_end_run(marker->heap, marker->small_bytes + marker->heap->large.live_bytes,
-                      marker->containers);
+    const cb_marks *marks = &marker->marks;
+    cb_traced_end_run(marks->heap, marks->small_bytes + marks->heap->large.live_bytes,
+                      marks->containers);
 }
 
 #endif

@@ -2,8 +2,8 @@
  * Marking with an explicit stack and a prefetch queue, for any space of small blocks. The file that
  * includes this one first defines how that space keeps its marks:
  *
- *     bool is_small_marked(void *space, void *start);
- *     void mark_small(void *space, void *start, size_t size, bool is_block);
+ *     bool is_small_marked(cb_stamp stamp, void *start);
+ *     void mark_small(cb_stamp stamp, void *start, size_t size, bool is_block);
  *
  * An edge's target is stacked unseen. It then waits in a short queue while the processor fetches
  * it, and only at the far end is it tested and marked.
@@ -11,53 +11,53 @@
 #include "collectors/tracing/host.h"
 #include "collectors/tracing/spaces/marker.h"
 
-#define QUEUE_LENGTH 8
+#define QUEUE_LENGTH 16
 #define SLOTS_AT_ONCE 128
 
-CB_INLINE bool is_marked(const cb_marker *marker, cb_block *block) {
-    return (block->info & CB_LARGE) ? cb_large_is_marked(&marker->heap->large, block)
-                                    : is_small_marked(marker->space, block);
+CB_INLINE bool is_marked(const cb_marks *marks, cb_block *block) {
+    return (block->info & CB_LARGE) ? cb_large_is_marked(&marks->heap->large, block)
+                                    : is_small_marked(marks->stamp, block);
 }
 
-CB_INLINE void mark_storage(cb_marker *marker, const cb_block *block) {
-    cb_storage storage = host_storage_of(marker->heap, block);
-    if (storage.size > marker->heap->large_block) {
-        cb_large_mark(&marker->heap->large, storage.start);
-    } else if (storage.start && !is_small_marked(marker->space, storage.start)) {
-        mark_small(marker->space, storage.start, storage.size, false);
-        marker->small_bytes += storage.size;
+CB_INLINE void mark_storage(cb_marks *marks, const cb_block *block) {
+    cb_storage storage = host_storage_of(marks->heap, block);
+    if (storage.size > marks->heap->large_block) {
+        cb_large_mark(&marks->heap->large, storage.start);
+    } else if (storage.start && !is_small_marked(marks->stamp, storage.start)) {
+        mark_small(marks->stamp, storage.start, storage.size, false);
+        marks->small_bytes += storage.size;
     }
 }
 
 /* Marks a white block and its storage. True if it has edges, which the caller must see to. */
-CB_INLINE bool mark(cb_marker *marker, cb_block *block) {
-    if (is_marked(marker, block)) {
+CB_INLINE bool mark(cb_marks *marks, cb_block *block) {
+    if (is_marked(marks, block)) {
         return false;
     }
     if (CB_UNLIKELY(block->info & CB_LARGE)) {
-        cb_large_mark(&marker->heap->large, block);
+        cb_large_mark(&marks->heap->large, block);
     } else {
-        size_t size = host_size_of(marker->heap, block);
-        mark_small(marker->space, block, size, true);
-        marker->small_bytes += size;
+        size_t size = host_size_of(marks->heap, block);
+        mark_small(marks->stamp, block, size, true);
+        marks->small_bytes += size;
     }
-    marker->containers += host_is_container(block);
-    mark_storage(marker, block);
-    host_tell_of(marker->heap, CB_EVENT_REACHED, block);
+    marks->containers += host_is_container(block);
+    mark_storage(marks, block);
+    host_tell_of(marks->heap, CB_EVENT_REACHED, block);
     return host_has_edges(block);
 }
 
 /* A cb_pointer_visitor that turns white to grey. */
 static cb_block *shade(void *context, cb_block *block) {
     cb_marker *marker = context;
-    if (mark(marker, block)) {
-        cb_list_push(marker->heap->gc, &marker->grey, block);
+    if (mark(&marker->marks, block)) {
+        cb_list_push(marker->marks.heap->gc, &marker->grey, block);
     }
     return block;
 }
 
 static cb_block *if_marked(void *context, cb_block *block) {
-    return is_marked(context, block) ? block : NULL;
+    return is_marked(&((cb_marker *)context)->marks, block) ? block : NULL;
 }
 
 /* The targets that are yet to be tested. It is a local value, so it lives in registers. */
@@ -98,7 +98,7 @@ CB_INLINE size_t scan_grey(cb_marker *marker, target_stack *stack, size_t most) 
     }
     size_t slots = marker->slots_left < most ? marker->slots_left : most;
     marker->slots_left -= slots;
-    push_targets(marker->heap, stack, marker->current, marker->slots_left,
+    push_targets(marker->marks.heap, stack, marker->current, marker->slots_left,
                  marker->slots_left + slots);
     if (marker->slots_left == 0) {
         marker->current = NULL;
@@ -108,36 +108,45 @@ CB_INLINE size_t scan_grey(cb_marker *marker, target_stack *stack, size_t most) 
 
 CB_INLINE bool has_grey(const cb_marker *marker) { return marker->current || marker->grey.count; }
 
+/* Marks a block that has come through the queue, and returns the work done. */
+CB_INLINE size_t reach(cb_marker *marker, cb_marks *marks, target_stack *stack, cb_block *block,
+                       size_t most) {
+    if (!mark(marks, block)) {
+        return 0;
+    }
+    size_t slots = host_slot_count(block);
+    if (CB_UNLIKELY(slots > most)) {
+        cb_list_push(marks->heap->gc, &marker->grey, block);
+        return 1;
+    }
+    push_targets(marks->heap, stack, block, 0, slots);
+    return slots + 1;
+}
+
 /* Marks on from the grey blocks, through about `budget` slots. Returns what is left of that. */
 static int64_t trace(cb_marker *marker, int64_t budget) {
     size_t most = budget < SLOTS_AT_ONCE ? (size_t)budget : SLOTS_AT_ONCE;
-    target_stack stack = make_room(marker->heap, 0);
+    cb_marks marks = marker->marks;
+    target_stack stack = make_room(marks.heap, 0);
     cb_block *queue[QUEUE_LENGTH];
     size_t in = 0;
     size_t out = 0;
     while (budget > 0) {
-        for (; stack.top != stack.bottom && in - out < QUEUE_LENGTH; in++) {
-            __builtin_prefetch(queue[in % QUEUE_LENGTH] = *--stack.top);
-        }
-        if (in == out) {
+        if (stack.top != stack.bottom) {
+            __builtin_prefetch(queue[in++ % QUEUE_LENGTH] = *--stack.top);
+            if (in - out < QUEUE_LENGTH && stack.top != stack.bottom) {
+                continue;
+            }
+        } else if (in == out) {
             if (!has_grey(marker)) {
                 break;
             }
             budget -= (int64_t)scan_grey(marker, &stack, most);
             continue;
         }
-        cb_block *block = queue[out++ % QUEUE_LENGTH];
-        if (!mark(marker, block)) {
-            continue;
-        }
-        size_t slots = host_slot_count(block);
-        if (CB_LIKELY(slots <= most)) {
-            push_targets(marker->heap, &stack, block, 0, slots);
-            budget -= (int64_t)slots + 1;
-        } else {
-            cb_list_push(marker->heap->gc, &marker->grey, block);
-        }
+        budget -= (int64_t)reach(marker, &marks, &stack, queue[out++ % QUEUE_LENGTH], most);
     }
+    marker->marks = marks;
     while (out != in) {
         shade(marker, queue[out++ % QUEUE_LENGTH]);
     }
@@ -150,6 +159,6 @@ static int64_t trace(cb_marker *marker, int64_t budget) {
 /* Once all that the roots reach is black: does the same for objects that await their destructors.
  */
 static void mark_finalizable(cb_marker *marker) {
-    cb_weak_resurrect(marker->heap, CB_WHOLE_HEAP, if_marked, shade, marker);
+    cb_weak_resurrect(marker->marks.heap, CB_WHOLE_HEAP, if_marked, shade, marker);
     trace(marker, CB_UNLIMITED);
 }

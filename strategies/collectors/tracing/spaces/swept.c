@@ -3,14 +3,14 @@
 
 #include <string.h>
 
-CB_INLINE bool is_small_marked(void *space, void *start) {
-    return cb_cells_is_marked(space, start);
+CB_INLINE bool is_small_marked(cb_stamp stamp, void *start) {
+    return cb_cells_is_marked(stamp, start);
 }
 
-CB_INLINE void mark_small(void *space, void *start, size_t size, bool is_block) {
+CB_INLINE void mark_small(cb_stamp stamp, void *start, size_t size, bool is_block) {
     (void)size;
     (void)is_block;
-    cb_cells_mark(space, start);
+    cb_cells_mark(stamp, start);
 }
 
 #include "collectors/tracing/spaces/marking.h"
@@ -28,19 +28,18 @@ void *cb_swept_allocate(cb_traced *heap, cb_swept *swept, size_t size) {
 }
 
 void cb_swept_begin_marking(cb_traced *heap, cb_swept *swept) {
-    cb_cells_begin_marking(&swept->cells);
-    cb_marker_begin(&swept->marker, heap, &swept->cells);
+    cb_marker_begin(&swept->marker, heap, cb_cells_begin_marking(&swept->cells));
 }
 
 void cb_swept_shade_roots(cb_swept *swept) {
-    host_visit_roots(swept->marker.heap, shade, &swept->marker);
+    host_visit_roots(swept->marker.marks.heap, shade, &swept->marker);
 }
 
 void cb_swept_shade(cb_swept *swept, cb_block *block) { shade(&swept->marker, block); }
 
 void cb_swept_mark_new_storage(cb_swept *swept, cb_block *block) {
-    if (is_marked(&swept->marker, block)) {
-        mark_storage(&swept->marker, block);
+    if (is_marked(&swept->marker.marks, block)) {
+        mark_storage(&swept->marker.marks, block);
     }
 }
 
@@ -50,7 +49,7 @@ bool cb_swept_trace(cb_swept *swept, int64_t *budget) {
 }
 
 void cb_swept_end_marking(cb_swept *swept) {
-    cb_traced *heap = swept->marker.heap;
+    cb_traced *heap = swept->marker.marks.heap;
     mark_finalizable(&swept->marker);
     cb_weak_update(heap, CB_WHOLE_HEAP, if_marked, &swept->marker, NULL);
     cb_cells_end_marking(&swept->cells);

@@ -48,6 +48,9 @@ void p7_op_begin_request(cb_heap *heap) {
     p7_uncounted_heap *self = p7_uncounted_of(core);
     cb_traced_begin_request(&self->traced);
     p7_build_constants(core);
+    for (uint32_t i = 0; i < core->program->literal_count; i++) {
+        cb_traced_expect(&self->traced, core->program->literals[i].length);
+    }
     cb_traced_drop_build_garbage(&self->traced);
     self->objects_made = 0;
     self->first_bytes = self->traced.bytes;

@@ -140,9 +140,19 @@ static cb_value new_string(cb_heap *heap, cb_value temp, const char *bytes, size
     return p7_op_new_string(heap, temp, bytes, length, times);
 }
 
-static cb_value new_array(cb_heap *heap, cb_value temp, size_t capacity) {
-    if (capacity > 0 && is_due(heap, 0)) {
+/* Its storage comes with its first element. */
+static CB_APART void before_array(cb_heap *heap, size_t capacity) {
+    cb_core *core = cb_core_of(heap);
+    cb_traced_expect(p7_traced_of(core),
+                     p7_storage_size(core, false, cb_capacity_for(core, capacity)));
+    if (is_due(heap, 0)) {
         before_block(heap, 0);
+    }
+}
+
+static cb_value new_array(cb_heap *heap, cb_value temp, size_t capacity) {
+    if (capacity > 0) {
+        before_array(heap, capacity);
     }
     return p7_op_new_array(heap, temp, capacity);
 }

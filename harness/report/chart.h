@@ -67,6 +67,9 @@ typedef enum chart_line { LINE_NONE, LINE_SOLID, LINE_STEPS, LINE_LEVEL, LINE_HI
 typedef struct chart_series {
     chart_style style;
     chart_line line;
+    /* Of `stripes` lines that coincide, this is number `stripe` from the bottom. Each leaves gaps
+     * through which those below it show. */
+    size_t stripe, stripes;
     LIST_OF(chart_point) points;
 } chart_series;
 

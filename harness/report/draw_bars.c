@@ -7,15 +7,16 @@
 
 enum { ROW_HEIGHT = 19, AXIS_HEIGHT = 52, TEXT_GAP = 6, TICK_SPACING = 40 };
 
-/* A whisker beyond this many times its bar is cut there, and ends in an arrow. */
+/* A whisker beyond this many times its bar, and past the panel's mark, is cut there, and ends in an
+ * arrow. */
 #define WHISKER_REACH 2
 
 double bars_height(const chart_panel *panel) {
     return (double)panel->bars.count * ROW_HEIGHT + AXIS_HEIGHT;
 }
 
-static double bar_end(const chart_bar *bar) {
-    double end = fmax(0, fmin(bar->high, WHISKER_REACH * bar->ends[0]));
+static double bar_end(const chart_panel *panel, const chart_bar *bar) {
+    double end = fmax(0, fmin(bar->high, fmax(WHISKER_REACH * bar->ends[0], 1.1 * panel->mark)));
     for (size_t part = 0; part < BAR_PARTS; part++)
         end = fmax(end, bar->ends[part]);
     return end;
@@ -26,13 +27,13 @@ static double spare_share(const chart_panel *panel, double most, double width) {
     double spare = 0.03;
     FOR_EACH (bar, panel->bars) {
         double room = 1 - (text_width(bar->text) + TEXT_GAP) / width;
-        if (bar_end(bar) > 0)
-            spare = fmax(spare, 1 - room * most / bar_end(bar));
+        if (bar_end(panel, bar) > 0)
+            spare = fmax(spare, 1 - room * most / bar_end(panel, bar));
     }
     return fmin(spare, 0.7);
 }
 
-static void draw_bar(canvas *on, const chart_bar *bar, double row) {
+static void draw_bar(canvas *on, const chart_panel *panel, const chart_bar *bar, double row) {
     const uint32_t colours[BAR_PARTS] = {bar->colour, pale(bar->colour), COLOUR_GREY};
     double start = 0;
     for (size_t part = 0; part < BAR_PARTS; part++) {
@@ -46,9 +47,9 @@ static void draw_bar(canvas *on, const chart_bar *bar, double row) {
     }
     if (bar->low < bar->high)
         fprintf(on->script, "set arrow from %.9g, %g to %.9g, %g front %s fixed lc rgb '#%06x'\n",
-                bar->low, row, fmin(bar->high, bar_end(bar)), row,
-                bar->high > bar_end(bar) ? "head size screen 0.006,30"
-                                         : "heads size screen 0.003,90",
+                bar->low, row, fmin(bar->high, bar_end(panel, bar)), row,
+                bar->high > bar_end(panel, bar) ? "head size screen 0.006,30"
+                                                : "heads size screen 0.003,90",
                 bar->colour == COLOUR_INK ? 0x999999U : COLOUR_INK);
 }
 
@@ -56,9 +57,10 @@ void draw_bars(canvas *on, const chart_panel *panel, box area) {
     size_t longest_label = (size_t)((area.right - area.left) * 0.55 / CHARACTER_WIDTH);
     double label_width = 0;
     axis_extent extent = {0};
+    axis_include(&extent, panel->mark);
     FOR_EACH (bar, panel->bars) {
         label_width = fmax(label_width, text_width(shortened(bar->label, longest_label)));
-        axis_include(&extent, bar_end(bar));
+        axis_include(&extent, bar_end(panel, bar));
     }
     box frame = {area.left + label_width + 2 * TEXT_GAP, area.top, area.right - TEXT_GAP,
                  area.bottom - AXIS_HEIGHT};
@@ -70,11 +72,11 @@ void draw_bars(canvas *on, const chart_panel *panel, box area) {
     fprintf(on->script, "set yrange [%zu:0]; unset ytics\n", panel->bars.count);
     FOR_EACH (bar, panel->bars) {
         double row = (double)(bar - panel->bars.items) + 0.5, y = frame.top + row * ROW_HEIGHT;
-        draw_bar(on, bar, row);
+        draw_bar(on, panel, bar, row);
         draw_text(on, frame.left - TEXT_GAP, y, shortened(bar->label, longest_label), COLOUR_INK,
                   "right");
-        draw_text(on, frame.left + axis_position(&x, bar_end(bar)) * width + TEXT_GAP, y, bar->text,
-                  COLOUR_INK, "font small");
+        draw_text(on, frame.left + axis_position(&x, bar_end(panel, bar)) * width + TEXT_GAP, y,
+                  bar->text, COLOUR_INK, "font small");
     }
     if (panel->mark > 0)
         fprintf(on->script, "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead back %s\n",

@@ -16,6 +16,7 @@ enum {
     POINT_RADIUS = 4,
     RING_RADIUS = 10,
     LABEL_HEIGHT = 12,
+    STRIPE_LENGTH = 16,
     MOST_LABEL = 48,
     MOST_OBSTACLES = 5000
 };
@@ -86,9 +87,14 @@ static void add_line(plot *in, const chart_series *series, char **command) {
     bool dense = (double)series->points.count > in->frame.right - in->frame.left;
     chart_style style = series->style;
     style.dash += series->line == LINE_LEVEL;
+    const char *look = line_style(style);
+    if (series->stripe > 0)
+        look = pooled_printf("dt (%zu,%zu) lc rgb '#%06x'",
+                             (series->stripes - series->stripe) * STRIPE_LENGTH,
+                             series->stripe * STRIPE_LENGTH, style.colour);
     text_append(command, ", $line%zu with %s lw %g %s", block,
                 series->line == LINE_STEPS ? "steps" : "lines",
-                dense || series->line == LINE_LEVEL ? 1 : 1.5, line_style(style));
+                dense || series->line == LINE_LEVEL ? 1 : 1.5, look);
 }
 
 static void draw_point(plot *in, const chart_point *point, uint32_t colour) {

@@ -10,6 +10,7 @@
 #define PAUSE "pause_max_seconds"
 #define NOTABLE 1.1      /* a smaller ratio of bytes is "about the same" */
 #define SMALL_SHARE 0.05 /* of time in the collector: there is little to gain */
+#define VISIBLE_SHARE 0.01
 
 #define SAY(said, ...) LIST_ADD(*(said), pooled_printf(__VA_ARGS__))
 
@@ -85,29 +86,25 @@ static const study_cell *baseline_of(cell_list cells) {
 
 /* The baseline's share says how much any change can gain. Without one, the largest does. */
 static void tell_gc_share(text_list *said, cell_list finished) {
-    const study_cell *least = NULL, *most = field_of(finished, gc_share_of).most;
-    FOR_EACH (cell, finished)
-        if (gc_share_of(*cell) >= 0 && (!least || gc_share_of(*cell) < gc_share_of(least)))
-            least = *cell;
-    if (!least)
-        return;
-    if (!most) {
-        SAY(said, "No time goes to the collector under %s, so there is nothing to gain in speed.",
-            finished.count > 1 ? "any that can tell" : least->label);
-        return;
-    }
+    field collecting = field_of(finished, gc_share_of);
     const study_cell *lead = baseline_of(finished);
-    lead = lead && gc_share_of(lead) >= 0 ? lead : most;
-    char *text = text_printf("The collector takes %s of the time under %s",
-                             format_share(gc_share_of(lead)).text, lead->label);
-    if (gc_share_of(lead) < SMALL_SHARE)
-        text_append(&text, ", so there is little to gain in speed");
-    if (least != lead)
-        text_append(&text, "; the least is %s under %s", format_share(gc_share_of(least)).text,
-                    least->label);
-    if (most != lead)
-        text_append(&text, "; the most is %s under %s", format_share(gc_share_of(most)).text,
-                    most->label);
+    if (!lead || isnan(gc_share_of(lead)))
+        lead = collecting.most;
+    FOR_EACH (cell, finished)
+        if (!lead && gc_share_of(*cell) == 0)
+            lead = *cell;
+    if (!lead)
+        return;
+    double share = gc_share_of(lead);
+    char *text = text_printf("The collector takes %s of the time under %s%s",
+                             share > 0 ? format_share(share).text : "none", lead->label,
+                             share < SMALL_SHARE ? ", so there is little to gain in speed" : "");
+    if (collecting.least && gc_share_of(collecting.least) < share - VISIBLE_SHARE)
+        text_append(&text, "; as little as %s under %s",
+                    format_share(gc_share_of(collecting.least)).text, collecting.least->label);
+    if (collecting.most && gc_share_of(collecting.most) > share + VISIBLE_SHARE)
+        text_append(&text, "; as much as %s under %s",
+                    format_share(gc_share_of(collecting.most)).text, collecting.most->label);
     text_append(&text, ".");
     LIST_ADD(*said, pooled(text));
 }
@@ -147,7 +144,9 @@ static bool rank_speed(text_list *said, field timed, const char *among) {
         SAY(said, "%s is fastest%s: %s, %s than the next, %s.", timed.most->label, among,
             speed_of(timed.most), speed_words(timed.most, next), next->label);
     else
-        SAY(said, "No clear winner on speed%s: %s does %s, and %s cannot be told from it. %s: %s.",
+        SAY(said,
+            "No clear winner on speed%s: %s does %s, and %s cannot be told from it. %s against it: "
+            "%s.",
             among, timed.most->label, speed_of(timed.most), names_of(level), next->label,
             speed_words(next, timed.most));
     return level.count == 0;

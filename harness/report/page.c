@@ -37,6 +37,17 @@ static void write_contents(FILE *out, const study *merged, picture_list pictures
         html_element(out, "p class=\"warning\"", pooled_printf("Warning: %s.", *warning));
 }
 
+/* What stands between two backticks is a command. */
+static void write_sentence(FILE *out, const char *text) {
+    fputs("<li>", out);
+    for (const char *start, *end; (start = strchr(text, '`')) && (end = strchr(start + 1, '`'));
+         text = end + 1) {
+        fputs(html_text(pooled_printf("%.*s", (int)(start - text), text)), out);
+        html_element(out, "code", pooled_printf("%.*s", (int)(end - start - 1), start + 1));
+    }
+    fprintf(out, "%s</li>\n", html_text(text));
+}
+
 /* `document` is a file that draws its own conclusions, and may have lines to paste; or NULL. */
 static void write_section(FILE *out, const char *title, text_list sentences,
                           const json_t *document) {
@@ -45,7 +56,7 @@ static void write_section(FILE *out, const char *title, text_list sentences,
     html_element(out, "h3", title);
     fputs("<ul>\n", out);
     FOR_EACH (sentence, sentences)
-        fprintf(out, "<li>%s</li>\n", html_text(*sentence));
+        write_sentence(out, *sentence);
     fputs("</ul>", out);
     for (size_t i = 0; i < COUNT_OF(pasted); i++)
         if (*entry_text(document, pasted[i]))

@@ -60,6 +60,20 @@ static bool has_figure(const study_group *group, bar_filler *fill) {
     return false;
 }
 
+/* Names a baseline that has no bar in the group's panel, as under another memory limit. */
+static const char *baseline_note(const study_group *group) {
+    const study_cell *compared = NULL;
+    FOR_EACH (cell, group->cells) {
+        if (cell->baseline == cell->entry)
+            return NULL;
+        compared = cell->baseline ? cell : compared;
+    }
+    if (!compared)
+        return NULL;
+    const json_t *entries = json_object_get(compared->source->document, "results");
+    return pooled_printf("baseline: %s", (char *)pooled(entry_label(entries, compared->baseline)));
+}
+
 static void plot(chart_list *charts, const study *merged, bar_plot spec) {
     chart made = spec.heading;
     made.columns = 3;
@@ -67,6 +81,8 @@ static void plot(chart_list *charts, const study *merged, bar_plot spec) {
         if (spec.is_optional && !has_figure(group, spec.fill))
             continue;
         LIST_ADD(made.panels, (chart_panel){.title = group->title, .x = spec.x, .mark = spec.mark});
+        if (spec.fill == fill_ratio)
+            LIST_LAST(made.panels)->note = baseline_note(group);
         FOR_EACH (cell, group->cells) {
             if (spec.fill == fill_ratio && group->tuning && !cell->baseline)
                 continue;

@@ -9,7 +9,9 @@
 
 /* A heap this much above the median one would flatten it on a linear axis. */
 #define FAR_TALLER 25.0
-#define SAME_HEIGHT 0.01
+
+/* Two heaps within this share of each other, in their runs, peaks and ends, share a line. */
+#define CLOSE_SHARE 0.04
 
 /* More curves than MOST_CURVES are shared out among a row of panels. */
 enum { MOST_SETTINGS = 4, MOST_CURVES = 8, ENOUGH_JOBS = 20 };
@@ -130,65 +132,82 @@ static chart_series heap_curve(const study_cell *cell, const char *clock) {
     return curve;
 }
 
-static double height_of(const chart_series *curve) {
-    double height = 0;
-    FOR_EACH (point, curve->points)
-        height = fmax(height, point->y);
-    return height;
+typedef struct heap_line {
+    const study_cell *cell;
+    chart_series curve;
+    double height, runs;
+} heap_line;
+
+typedef LIST_OF(heap_line) heap_list;
+
+static int tallest_first(const void *first, const void *second) {
+    double a = ((const heap_line *)first)->height, b = ((const heap_line *)second)->height;
+    return (a < b) - (a > b);
 }
 
-static int tallest_first(const void *a, const void *b) {
-    return (height_of(a) < height_of(b)) - (height_of(a) > height_of(b));
-}
-
-static bool have_one_heap(const json_t *a, const json_t *b) {
-    double peak = entry_number(a, "peak_bytes");
-    return entry_is_ok(a) && entry_is_ok(b) &&
-           entry_number(a, "total_runs") == entry_number(b, "total_runs") &&
-           fabs(peak - entry_number(b, "peak_bytes")) <= peak * SAME_HEIGHT;
-}
-
-/* Names the largest set of curves that hide each other; or NULL. */
-static const char *overlap_note(cell_list cells) {
-    text_list largest = {0};
+/* A low sawtooth is drawn after a tall one, which would hide it. */
+static heap_list heaps_of(cell_list cells, const char *clock) {
+    heap_list heaps = {0};
     FOR_EACH (cell, cells) {
-        text_list alike = {0};
-        FOR_EACH (other, cells)
-            if (have_one_heap((*cell)->entry, (*other)->entry))
-                text_list_include(&alike, (*other)->engine);
-        if (alike.count > largest.count)
-            largest = alike;
-        if (2 * largest.count >= cells.count)
-            break;
+        heap_line line = {*cell, heap_curve(*cell, clock), 0,
+                          entry_number((*cell)->entry, "total_runs")};
+        FOR_EACH (point, line.curve.points)
+            line.height = fmax(line.height, point->y);
+        if (line.curve.points.count > 0)
+            LIST_ADD(heaps, line);
     }
-    if (largest.count < 2)
-        return NULL;
-    return largest.count == cells.count ? "all alike" : pooled_printf("alike: %s", listed(largest));
+    if (heaps.count > 0)
+        qsort(heaps.items, heaps.count, sizeof(heap_line), tallest_first);
+    return heaps;
+}
+
+static bool coincide(const heap_line *a, const heap_line *b) {
+    double ends_apart = fabs(LIST_LAST(a->curve.points)->y - LIST_LAST(b->curve.points)->y);
+    return fabs(a->runs - b->runs) <= a->runs * CLOSE_SHARE &&
+           fmax(fabs(a->height - b->height), ends_apart) <= a->height * CLOSE_SHARE;
+}
+
+/* Stripes each set of curves that would hide each other. Returns the largest set's engines. */
+static text_list stripe(heap_list heaps) {
+    text_list largest = {0};
+    FOR_EACH (first, heaps) {
+        LIST_OF(heap_line *) alike = {0};
+        text_list names = {0};
+        for (heap_line *other = first; other <= LIST_LAST(heaps) && !first->curve.stripes; other++)
+            if (!other->curve.stripes && coincide(first, other))
+                LIST_ADD(alike, other);
+        for (size_t i = 0; i < alike.count; i++) {
+            alike.items[i]->curve.stripe = i;
+            alike.items[i]->curve.stripes = alike.count;
+            text_list_include(&names, alike.items[i]->cell->engine);
+        }
+        largest = names.count > largest.count ? names : largest;
+    }
+    return largest;
 }
 
 /* Jobs are the better clock, as they line the strategies up and repeat exactly, unless they are
- * few. A low sawtooth is drawn after a tall one, which would hide it. */
+ * few. */
 static void fill_heap(chart_panel *panel, cell_list cells) {
     bool by_job = false;
     FOR_EACH (cell, cells)
         by_job = by_job || entry_number((*cell)->entry, "jobs_done") >= ENOUGH_JOBS;
-    FOR_EACH (cell, cells) {
-        chart_series curve = heap_curve(*cell, by_job ? "job" : "seconds");
-        if (curve.points.count > 0)
-            LIST_ADD(panel->series, curve);
-    }
-    if (panel->series.count == 0)
+    heap_list heaps = heaps_of(cells, by_job ? "job" : "seconds");
+    if (heaps.count == 0)
         return;
-    qsort(panel->series.items, panel->series.count, sizeof(chart_series), tallest_first);
-    double tallest = height_of(panel->series.items), lowest = height_of(LIST_LAST(panel->series));
+    text_list alike = stripe(heaps);
+    FOR_EACH (line, heaps)
+        LIST_ADD(panel->series, line->curve);
+    double tallest = heaps.items[0].height, lowest = LIST_LAST(heaps)->height;
     panel->x = by_job ? (chart_axis){"time (jobs done)", UNIT_COUNT, SCALE_LINEAR, 0}
                       : (chart_axis){"time", UNIT_SECONDS, SCALE_LINEAR, 0};
     panel->y = (chart_axis){"heap", UNIT_BYTES, SCALE_LINEAR, 0};
-    if (lowest > 0 &&
-        tallest > FAR_TALLER * height_of(&panel->series.items[panel->series.count / 2]))
+    if (lowest > 0 && tallest > FAR_TALLER * heaps.items[heaps.count / 2].height)
         panel->y = (chart_axis){"heap", UNIT_BYTES, SCALE_LOG, lowest / 4};
-    if (!panel->note)
-        panel->note = tallest == 0 ? "nothing outlives its job" : overlap_note(cells);
+    if (!panel->note && tallest == 0)
+        panel->note = "nothing outlives its job";
+    if (!panel->note && alike.count > 1)
+        panel->note = pooled_printf("alike: %s", listed(alike));
 }
 
 static chart_series pause_curve(const study_cell *cell) {
@@ -238,11 +257,16 @@ static chart_series utilisation_curve(const study_cell *cell) {
 }
 
 static void fill_utilisation(chart_panel *panel, cell_list cells) {
+    text_list untimed = {0};
     FOR_EACH (cell, cells) {
         chart_series curve = utilisation_curve(*cell);
         if (curve.points.count > 0)
             LIST_ADD(panel->series, curve);
+        else
+            LIST_ADD(untimed, (*cell)->engine);
     }
+    if (!panel->note && untimed.count > 0)
+        panel->note = pooled_printf("not measured: %s", listed(untimed));
     panel->x = (chart_axis){"window", UNIT_SECONDS, SCALE_LOG, 0};
     panel->y = (chart_axis){"utilisation", UNIT_PERCENT, SCALE_LINEAR, 0};
 }
@@ -252,7 +276,8 @@ void plot_curves(chart_list *charts, const study *merged) {
          (chart){.name = "heap",
                  .title = "Heap over time",
                  .caption = "A sawtooth is garbage being collected; many teeth make a band. A ramp "
-                            "is a leak, or reachable data. Heaps that are alike share a line."},
+                            "is a leak, or reachable data. Heaps that are alike share a line, in "
+                            "stripes of their colours."},
          fill_heap);
     plot(charts, merged,
          (chart){.name = "pauses",

@@ -112,7 +112,8 @@ static void climb_down(tuning *state, ladder *ladders, size_t count) {
         for (ladder *steps = ladders; steps < ladders + count; steps++) {
             if (!has_rung(steps) || tuning_stopped(state))
                 continue;
-            if (tuning_spent(state) > RULES_END && state->count > 1) {
+            if (tuning_spent(state) > RULES_END &&
+                state->choices[state->count - 1].kind == POLICY) {
                 state->cut_short = true;
                 return;
             }
@@ -130,7 +131,7 @@ static void climb_down(tuning *state, ladder *ladders, size_t count) {
 
 static bool any_rule_fits(const tuning *state) {
     for (size_t i = 1; i < state->count; i++)
-        if (choice_fits(state, &state->choices[i]))
+        if (state->choices[i].kind == POLICY && choice_fits(state, &state->choices[i]))
             return true;
     return false;
 }
@@ -175,6 +176,7 @@ void tuning_search_rules(tuning *state) {
     if (ran_too_long(state)) {
         state->base.jobs = state->survey.affordable;
         tuning_measure_default(state);
+        tuning_search_collectors(state);
         try_rules(state);
     }
 }

@@ -87,7 +87,7 @@ choice *tuning_leanest(tuning *state) {
 void tuning_search_savings(tuning *state) {
     const choice *standard = state->deciding.standard;
     if (tuning_stopped(state) || state->verdict != NO_VERDICT || !tuning_has_rules(state) ||
-        !may_be_a_tie(state))
+        !may_be_a_tie(state) || tuning_spent(state) > SETTINGS_END)
         return;
     double peak = choice_peak(state, standard);
     double live = fmax(reachable_at(state, state->base.jobs), 0);

@@ -162,6 +162,8 @@ void tuning_search_settings(tuning *state) {
 
 /* Whether a value on that side of `best` was measured well enough to be ruled out. */
 static bool is_bounded(const tuning *state, const choice *best, bool above) {
+    if (above && tuning_is_of_program(state) && best->trial.found->figures[TOTAL_RUNS] == 0)
+        return true; /* it never fills, so a larger one is the same */
     for (const choice *one = state->choices; one < state->choices + state->count; one++) {
         double beyond = choice_setting(state, one) - choice_setting(state, best);
         assessment found = choice_assess(state, one);

@@ -110,7 +110,7 @@ static void add_reason_to_keep(char **text, const tuning *state) {
 static void add_alternative(char **text, const tuning *state) {
     const choice *one = state->alternative, *standard = state->deciding.standard;
     bool peak = choice_cuts_peak(state, one, standard), pause = choice_cuts_pause(one, standard);
-    add_choice(text, state, " For about the same time,", one);
+    add_choice(text, state, "\nFor about the same time,", one);
     if (peak)
         text_append(text, " cuts the peak from %s to %s%s",
                     format_bytes(choice_peak(state, standard)).text,
@@ -134,7 +134,7 @@ static void add_leak(char **text, const tuning *state) {
                     format_count(life->recycle_job).text,
                     life->measured ? "runs out of memory at" : "would run out of memory near",
                     format_count(life->last_job).text);
-    text_append(text, " ");
+    text_append(text, "\n");
 }
 
 char *advice_summary(const tuning *state) {

@@ -55,9 +55,29 @@ static void note_reachable(survey *known, const measurement *found) {
 static choice probe(tuning *state, cell settings) {
     progress_set(tuning_spent(state), "finding what stays reachable");
     double sampling = fmin(state->budget * RUN_SHARE, state->deciding.standard->seconds);
-    choice run = {.trial = {.cell = settings, .found = probe_reachable(&settings, sampling)}};
-    tuning_check_outcome(state, &run);
-    return run;
+    return (choice){.trial = {.cell = settings, .found = probe_reachable(&settings, sampling)}};
+}
+
+/* A cache that is still filling looks like a leak, and a short run may show neither. So before it
+ * says either, it looks further, as far as time and memory allow. A script may not run that far. */
+static void look_further(tuning *state, cell settings) {
+    survey *known = &state->survey;
+    double probed = (double)known->probed, seconds = state->deciding.standard->seconds;
+    double jobs = probed * fmin(MOST_LENGTHENING, state->budget * RUN_SHARE / seconds);
+    jobs = fmin(jobs, probed + (fmin(state->usable, PROBE_HEADROOM) - known->live) / known->growth);
+    if (known->growth == 0 || !(jobs >= 2 * probed) || probed == 0)
+        return;
+    settings.jobs = (uint64_t)jobs;
+    choice run = probe(state, settings);
+    if (trial_is_ok(&run.trial) && !run.trial.found->exited) {
+        survey longer = *known;
+        note_reachable(&longer, run.trial.found);
+        if (longer.growth == 0)
+            *known = longer;
+        else if (isnan(known->growth))
+            known->growth = longer.growth;
+    }
+    trial_free(&run.trial);
 }
 
 /* A rule keeps garbage down between the samples, in case the default does not. */
@@ -72,6 +92,7 @@ static void survey_reachable(tuning *state) {
         settings.policy.growth = (uint64_t)fmin(fmax(state->usable / 8, SMALLEST_GUARD_BYTES),
                                                 (double)PROBE_HEADROOM / 8);
     choice run = probe(state, settings);
+    tuning_check_outcome(state, &run);
     if (!tuning_stopped(state) && !trial_is_ok(&run.trial) && run.trial.found->jobs_done > 1) {
         settings.jobs = run.trial.found->jobs_done * 3 / 4;
         trial_free(&run.trial);
@@ -80,6 +101,8 @@ static void survey_reachable(tuning *state) {
     if (trial_is_ok(&run.trial))
         note_reachable(&state->survey, run.trial.found);
     trial_free(&run.trial);
+    if (!tuning_stopped(state))
+        look_further(state, settings);
 }
 
 /* How far the heap's high-water mark rose over the second half of the jobs. */
@@ -127,9 +150,10 @@ static uint64_t lengthened(const tuning *state, const measurement *standard) {
     if (known->affordable < known->asked || !(known->heap_per_job > 0) || !(room > 0) ||
         !(standard->wall_seconds > 0))
         return known->affordable;
-    double wanted = fmin((CONFIRMING_COLLECTIONS + 0.5) * room / known->heap_per_job,
-                         state->budget * LENGTHENED_SHARE * (double)standard->jobs_done /
-                             standard->wall_seconds);
+    double share = LENGTHENED_SHARE / (state->collectors.count > 0 ? 2 : 1); /* for more choices */
+    double wanted =
+        fmin((CONFIRMING_COLLECTIONS + 0.5) * room / known->heap_per_job,
+             state->budget * share * (double)standard->jobs_done / standard->wall_seconds);
     if (standard->figures[TOTAL_RUNS] >= CONFIRMING_COLLECTIONS)
         wanted = fmin(wanted, MOST_LENGTHENING * jobs);
     if (known->growth > 0)
@@ -237,7 +261,7 @@ static void survey_worker(tuning *state) {
         return;
     }
     if (!trial_is_ok(&state->deciding.standard->trial) && known->probed)
-        known->affordable = known->probed;
+        known->affordable = known->probed < known->asked ? known->probed : known->asked;
     known->little_gain &= choice_fits(state, state->deciding.standard);
     if (known->little_gain) {
         set_length(state, shortened_for_saving(state));

@@ -170,8 +170,8 @@ int tune_command(int argc, char **argv) {
 
     process_catch_interrupts();
     tuning_survey(&state);
-    tuning_search_rules(&state);
     tuning_search_collectors(&state);
+    tuning_search_rules(&state);
     tuning_search_settings(&state);
     tuning_search_savings(&state);
     tuning_confirm(&state);

@@ -14,8 +14,8 @@
 enum { CONFIRMING_COLLECTIONS = 3, MOST_CHOICES = 192 };
 
 /* The shares of the budget by which each step ends. */
-#define RULES_END 0.4
-#define COLLECTORS_END 0.5
+#define COLLECTORS_END 0.35
+#define RULES_END 0.45
 #define SETTINGS_END 0.6
 #define RACES_END 0.65
 #define CONFIRMATION_END 0.85
@@ -111,8 +111,8 @@ typedef struct tuning {
 
 /* The steps, in order. Each does nothing once the tuning has stopped. */
 void tuning_survey(tuning *state);
-void tuning_search_rules(tuning *state);
 void tuning_search_collectors(tuning *state);
+void tuning_search_rules(tuning *state);
 void tuning_search_settings(tuning *state);
 void tuning_search_savings(tuning *state);
 void tuning_confirm(tuning *state);

@@ -25,20 +25,20 @@ typedef struct chart_axis {
     double floor; /* a logarithmic axis draws smaller values here */
 } chart_axis;
 
-/* The values are gnuplot's point types. */
+/* The values are gnuplot's point types. An outlined one is drawn over the filled one after it. */
 typedef enum chart_marker {
     MARKER_NONE,
     MARKER_CROSS = 2,
     MARKER_STAR = 3,
-    MARKER_OPEN_SQUARE = 4,
+    MARKER_OUTLINED_SQUARE = 4,
     MARKER_SQUARE = 5,
     MARKER_HOLLOW = 6,
     MARKER_DOT = 7,
-    MARKER_OPEN_TRIANGLE = 8,
+    MARKER_OUTLINED_TRIANGLE = 8,
     MARKER_TRIANGLE = 9,
-    MARKER_OPEN_WEDGE = 10,
+    MARKER_OUTLINED_WEDGE = 10,
     MARKER_WEDGE = 11,
-    MARKER_OPEN_DIAMOND = 12,
+    MARKER_OUTLINED_DIAMOND = 12,
     MARKER_DIAMOND = 13,
     MARKER_PENTAGON = 15
 } chart_marker;

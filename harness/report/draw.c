@@ -23,11 +23,20 @@ void draw_text(canvas *on, double x, double y, const char *text, uint32_t colour
             screen(on, x, y), colour, style);
 }
 
-void draw_marker(canvas *on, double x, double y, chart_marker marker, double size,
-                 uint32_t colour) {
+static void draw_point_type(canvas *on, double x, double y, int type, double size,
+                            uint32_t colour) {
     fprintf(on->script,
             "set label '' at %s front point pt %d ps %g * marker lw 1.4 lc rgb '#%06x'\n",
-            screen(on, x, y), (int)marker, size, colour);
+            screen(on, x, y), type, size, colour);
+}
+
+void draw_marker(canvas *on, double x, double y, chart_marker marker, double size,
+                 uint32_t colour) {
+    bool outlined = marker == MARKER_OUTLINED_SQUARE || marker == MARKER_OUTLINED_TRIANGLE ||
+                    marker == MARKER_OUTLINED_WEDGE || marker == MARKER_OUTLINED_DIAMOND;
+    draw_point_type(on, x, y, (int)marker + outlined, size, colour);
+    if (outlined)
+        draw_point_type(on, x, y, (int)marker, size * 1.15, COLOUR_INK);
 }
 
 const char *line_style(chart_style style) {

@@ -5,6 +5,7 @@
 #include "harness/results/remarks.h"
 
 #include <math.h>
+#include <string.h>
 
 #define RATE "jobs_per_second" /* unlike wall time, it compares runs of different lengths */
 #define PAUSE "pause_max_seconds"
@@ -291,7 +292,11 @@ static void tell_failures(text_list *said, const study_group *group) {
 text_list findings_stated(const json_t *document) {
     text_list said = {0};
     const char *summary = entry_text(document, "summary");
-    LIST_ADD(said, *summary ? summary : entry_text(document, "verdict"));
+    char *rest = pooled_printf("%s", *summary ? summary : entry_text(document, "verdict"));
+    while (rest) {
+        const char *paragraph = strsep(&rest, "\n");
+        LIST_ADD(said, paragraph);
+    }
     const json_t *notes = json_object_get(document, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)
         LIST_ADD(said, json_string_value(json_array_get(notes, i)));

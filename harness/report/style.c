@@ -32,8 +32,8 @@ static chart_style stock_style(style_sheet *sheet) {
 }
 
 static chart_marker host_marker(style_sheet *sheet, const char *version) {
-    static const chart_marker markers[] = {MARKER_OPEN_SQUARE, MARKER_OPEN_DIAMOND,
-                                           MARKER_OPEN_TRIANGLE, MARKER_OPEN_WEDGE};
+    static const chart_marker markers[] = {MARKER_OUTLINED_SQUARE, MARKER_OUTLINED_DIAMOND,
+                                           MARKER_OUTLINED_TRIANGLE, MARKER_OUTLINED_WEDGE};
     return markers[text_list_include(&sheet->hosts, version) % COUNT_OF(markers)];
 }
 

@@ -169,6 +169,9 @@ static const choice *find_nearest_miss(const tuning *state) {
 
 static void reach_verdict(tuning *state) {
     assessment usual = choice_assess(state, state->deciding.standard);
+    double share = choice_gc_share(state->deciding.standard);
+    if (!state->survey.little_gain && !isnan(share))
+        state->survey.gc_share = share; /* of the runs that the tables show */
     state->advised = best_change(state);
     if (usual >= TOO_SLOW) {
         state->failure = text_printf("%s", state->deciding.standard->trial.found->message);

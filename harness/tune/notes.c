@@ -60,7 +60,6 @@ static void note_gain(json_t *notes, const tuning *state) {
     }
 }
 
-/* A leak is in the summary. */
 static void note_growth(json_t *notes, const tuning *state) {
     const survey *known = &state->survey;
     if (known->growth == 0 && known->most_live == 0)
@@ -68,6 +67,11 @@ static void note_growth(json_t *notes, const tuning *state) {
     else if (known->growth == 0)
         add_note(notes, "Reachable growth: none. At most %s stays reachable.",
                  format_bytes(known->most_live).text);
+    else if (known->growth > 0 && state->verdict != REACHABLE_GROWTH)
+        add_note(notes,
+                 "Reachable growth was seen over %s jobs. A cache that is still filling then "
+                 "looks the same: to rule that out, give more jobs with -n.",
+                 format_count((double)known->watched).text);
     else if (isnan(known->growth) && !tuning_is_of_program(state))
         add_note(notes,
                  "Reachable growth: unclear, as the run is too short to tell; give more jobs "

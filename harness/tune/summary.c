@@ -126,7 +126,7 @@ static void add_alternative(char **text, const tuning *state) {
 static void add_leak(char **text, const tuning *state) {
     const lifetime *life = &state->lifetime;
     char *command = leaks_command(state);
-    text_append(text, "The worker leaks %s a job, which stays reachable: `%s` names what holds it.",
+    text_append(text, "A leak: reachable data grows by %s a job. `%s` names what holds it.",
                 format_bytes(state->survey.growth).text, command);
     free(command);
     if (life->recycle_job >= 1)

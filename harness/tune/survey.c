@@ -49,6 +49,7 @@ static void note_reachable(survey *known, const measurement *found) {
         known->live = (double)points[i].value;
         known->most_live = fmax(known->most_live, known->live);
     }
+    known->watched = known->probed;
     known->growth = growth_per_job(&known->samples);
 }
 
@@ -74,8 +75,10 @@ static void look_further(tuning *state, cell settings) {
         note_reachable(&longer, run.trial.found);
         if (longer.growth == 0)
             *known = longer;
-        else if (isnan(known->growth))
-            known->growth = longer.growth;
+        if (longer.growth > 0) {
+            known->watched = longer.watched;
+            known->growth = isnan(known->growth) ? longer.growth : known->growth;
+        }
     }
     trial_free(&run.trial);
 }

@@ -67,6 +67,7 @@ typedef struct survey {
     uint64_t asked;       /* jobs */
     uint64_t affordable;  /* `asked`, or fewer if the budget cannot pay for them */
     uint64_t probed;      /* jobs after which `live` was found */
+    uint64_t watched;     /* jobs over which `growth` was */
     double live;          /* reachable bytes */
     double most_live;     /* at any checkpoint */
     double growth;        /* of reachable bytes, per job */

@@ -37,14 +37,14 @@ sweep() {
     page sweep
     plots out heap leaks pauses root-buffer throughput time-memory time-pause utilisation
     shows out/root-buffer.svg 'ring: time' 'ring: longest pause' 'ring: memory' 'hypothetical size'
-    shows out/time-memory.svg paced 1k 10k 100k 'php85 1M'
+    shows out/time-memory.svg paced 1k 10k 100k 'php85: 1M'
     has out/time-memory.gp '387072 4' # php85 at 1k: 256,000 of heap and 131,072 of its own, in 4 s
     equal "$(grep -c 'dt (8,4)' out/root-buffer.gp)" 3 # paced's level in each panel
 }
 
 tuning() {
     page 'tuning | .results[1] |= (.jobs = 4000 | took(16; 0.02)) | .results[2].assessment = "over-pause"'
-    shows out/time-memory.svg default 'recommended: gc off, every 300 jobs' 'time per job (ms)'
+    shows out/time-memory.svg 'default: php82' 'recommended: gc off, every 300 jobs' 'time per job (ms)'
     shows out/time-pause.svg 'ruled out: see the table'
     has out/index.html '<td>over-pause</td>'
     has out/index.html 'Collect every 300 jobs.'

@@ -17,7 +17,7 @@ char *choice_snippet(const tuning *state, const choice *one);
 char *choice_command(const tuning *state, const choice *one);
 
 /* The `cyclebench leaks` command for the same workload. */
-char *leaks_command(const tuning *state);
+char *leaks_invocation(const tuning *state);
 
 /* Whether the choice computed something else than a default that always computes the same. */
 bool choice_differs(const tuning *state, const choice *one);

@@ -20,9 +20,7 @@ double choice_gc_share(const choice *one) {
     return trial_estimate(&one->trial, GC_SECONDS).median / choice_seconds(one);
 }
 
-/* From the probe's samples; before the first, on a line from nothing, which errs on the low side.
- */
-static double reachable_by(const survey *known, double job) {
+double reachable_by(const survey *known, double job) {
     double jobs = 0, bytes = 0;
     point points[SERIES_MOST_POINTS];
     size_t count = series_outline(&known->samples.samples, points);
@@ -96,7 +94,8 @@ static assessment assess_bound(const tuning *state, const choice *one) {
 
 assessment choice_assess(const tuning *state, const choice *one) {
     const measurement *found = one->trial.found;
-    if (!found || (found->overridden && one->kind == POLICY))
+    if (!found || (one->kind == POLICY &&
+                   (found->overridden || (found->held_gc_off && tuning_is_of_program(state)))))
         return FAILED;
     if (found->outcome == OUTCOME_OUT_OF_MEMORY)
         return OVER_MEMORY;

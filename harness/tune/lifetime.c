@@ -13,8 +13,11 @@
 #define LARGEST_LIMIT_TO_FILL (UINT64_C(1) << 30)
 #define SPARE_CHUNK_BYTES (4 << 20) /* that any heap may be charged, however small */
 
-/* The job at which the bytes that a run was charged reach the limit, which it may have passed. */
+/* The job at which the chunks that a run was charged reach the limit. A model dies only when its
+ * heap does, so it may have passed that job. */
 static double projected_end(const tuning *state, const measurement *found) {
+    if (found->outcome == OUTCOME_OUT_OF_MEMORY && state->base.php)
+        return (double)found->jobs_done;
     double peak = found->figures[PEAK_BYTES], charged = fmax(found->figures[PEAK_REAL_BYTES], peak);
     double rate = state->survey.growth * fmax((charged - SPARE_CHUNK_BYTES) / peak, 1);
     double job = (double)found->jobs_done + ((double)state->base.memory_limit - charged) / rate;

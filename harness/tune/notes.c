@@ -16,12 +16,9 @@ static void PRINTF_LIKE(2, 3) add_note(json_t *notes, const char *format, ...) {
     free(note);
 }
 
-static const choice *offered(const tuning *state) {
-    return state->advised ? state->advised : state->alternative;
-}
-
 static void note_offer(json_t *notes, const tuning *state) {
-    const choice *one = offered(state), *standard = state->deciding.standard;
+    const choice *one = state->advised ? state->advised : state->alternative;
+    const choice *standard = state->deciding.standard;
     const choice *simpler = state->deciding.finalists[POLICY];
     if (!one)
         return;
@@ -29,6 +26,12 @@ static void note_offer(json_t *notes, const tuning *state) {
         add_note(notes,
                  "Its checksum differs from the default's. A program that prints its own time "
                  "or memory does that; if yours does not, do not use it.");
+    if (one->trial.found->held_gc_off)
+        add_note(notes, "Take the script's own gc_enable() out, or it will undo the rule.");
+    if (state->advised && state->base.php && state->base.php->gc_off_in_ini &&
+        one->trial.cell.policy.gc_off && !tuning_is_of_program(state))
+        add_note(notes,
+                 "This PHP starts with zend.enable_gc=0, so the gc_enable() above is needed.");
     if (one->kind == POLICY || cell_is_model(&one->trial.cell))
         return;
     add_note(notes, "It needs cyclebench's extension, which is for measuring and for command-line "
@@ -142,8 +145,7 @@ static void note_length(json_t *notes, const tuning *state) {
     figure_text asked = format_count((double)state->survey.asked);
     figure_text run = format_count((double)state->base.jobs);
     if (state->base.jobs > state->survey.asked)
-        add_note(notes,
-                 "Runs were lengthened from %s to %s jobs, so that rare rules collect three times.",
+        add_note(notes, "Runs were lengthened from %s to %s jobs, so that rare collections show.",
                  asked.text, run.text);
     if (state->base.jobs < state->survey.asked)
         add_note(notes, "Runs were shortened from %s to %s jobs%s.", asked.text, run.text,
@@ -174,22 +176,23 @@ static void note_spare_memory(json_t *notes, const tuning *state) {
 }
 
 /* What the runner saw, such as a script that turns the collector off itself. */
-static void pass_on_notes(json_t *notes, const choice *one) {
-    const char *line = one && one->trial.found ? one->trial.found->notes : "";
-    for (size_t length; (length = strcspn(line, "\n")) > 0;
-         line += length + (line[length] != '\0')) {
+static void pass_on_notes(json_t *notes, const measurement *found) {
+    size_t length;
+    for (const char *line = found->notes; (length = strcspn(line, "\n")) > 0;
+         line += length + (line[length] != '\0'))
         add_note(notes, "%c%.*s.", toupper((unsigned char)*line), (int)length - 1, line + 1);
-        size_t last = json_array_size(notes) - 1;
-        for (size_t i = 0; i < last; i++)
-            if (json_equal(json_array_get(notes, i), json_array_get(notes, last)))
-                json_array_remove(notes, last);
-    }
 }
 
 static void note_overrides(json_t *notes, const tuning *state) {
     for (const choice *one = state->choices; one < state->choices + state->count; one++) {
-        if (one->trial.found && one->trial.found->overridden) {
-            add_note(notes, "%s.", one->trial.found->message);
+        const measurement *found = one->trial.found;
+        if (found && found->overridden) {
+            add_note(notes, "%s.", found->message);
+            return;
+        }
+        if (found && found->held_gc_off && tuning_is_of_program(state)) {
+            add_note(notes,
+                     "The program calls gc_enable(), so no setting turns its collector off.");
             return;
         }
     }
@@ -199,8 +202,7 @@ json_t *advice_notes(const tuning *state) {
     json_t *notes = json_array();
     note_offer(notes, state);
     note_overrides(notes, state);
-    pass_on_notes(notes, offered(state));
-    pass_on_notes(notes, state->deciding.standard);
+    pass_on_notes(notes, (state->advised ? state->advised : state->deciding.standard)->trial.found);
     note_gain(notes, state);
     note_growth(notes, state);
     note_settings(notes, state);

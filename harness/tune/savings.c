@@ -100,6 +100,10 @@ void tuning_search_savings(tuning *state) {
     for (int rung = 0; rung < MOST_RUNGS && step >= SMALLEST_GROWTH; rung++) {
         settings.policy.growth = (uint64_t)exp2(floor(log2(step)));
         choice *one = tuning_try(state, POLICY, settings, standard, "looking for a smaller peak");
+        if (one->trial.preempted && !costs_no_time(state, one, standard)) {
+            trial_free(&one->trial);
+            tuning_measure(state, one, "looking for a smaller peak", one->trial.cell.timeout);
+        }
         if (!trial_is_ok(&one->trial) || !costs_no_time(state, one, standard) ||
             choice_peak(state, one) > peak * PEAK_STILL_FALLING ||
             live > choice_peak(state, one) * PEAK_STILL_FALLING ||

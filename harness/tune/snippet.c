@@ -128,7 +128,7 @@ static char *own_command(const tuning *state, const char *command) {
     return line;
 }
 
-char *leaks_command(const tuning *state) { return own_command(state, "leaks"); }
+char *leaks_invocation(const tuning *state) { return own_command(state, "leaks"); }
 
 char *choice_command(const tuning *state, const choice *one) {
     if (!one || (one->kind == POLICY && !tuning_is_of_program(state)))

@@ -125,14 +125,14 @@ static void add_alternative(char **text, const tuning *state) {
 
 static void add_leak(char **text, const tuning *state) {
     const lifetime *life = &state->lifetime;
-    char *command = leaks_command(state);
+    char *command = leaks_invocation(state);
     text_append(text, "A leak: reachable data grows by %s a job. `%s` names what holds it.",
                 format_bytes(state->survey.growth).text, command);
     free(command);
     if (life->recycle_job >= 1)
         text_append(text, " Until that is mended, recycle the worker every %s jobs: it %s job %s.",
                     format_count(life->recycle_job).text,
-                    life->measured ? "runs out of memory at" : "would run out of memory near",
+                    life->measured ? "runs out of memory at about" : "would run out of memory near",
                     format_count(life->last_job).text);
     text_append(text, "\n");
 }

@@ -108,8 +108,9 @@ static void survey_reachable(tuning *state) {
         look_further(state, settings);
 }
 
-/* How far the heap's high-water mark rose over the second half of the jobs. */
-static double heap_rate(const measurement *found) {
+/* How far the heap's high-water mark rose over the second half of the jobs. A cache that fills
+ * and levels off is left out. */
+static double heap_rate(const survey *known, const measurement *found) {
     point points[SERIES_MOST_POINTS];
     size_t count = series_outline(&found->timeline, points);
     double halfway = 0, highest = 0;
@@ -121,13 +122,15 @@ static double heap_rate(const measurement *found) {
             halfway_job = points[i].job;
         }
     }
-    if (highest - halfway < HEAP_JITTER_BYTES)
-        return 0;
-    return (highest - halfway) / fmax((double)(found->jobs_done - halfway_job), 1);
+    double jobs = (double)found->jobs_done, filled = 0;
+    if (known->growth == 0)
+        filled = fmax(reachable_by(known, jobs) - reachable_by(known, (double)halfway_job), 0);
+    double rise = highest - halfway - filled;
+    return rise < HEAP_JITTER_BYTES + filled / 4 ? 0 : rise / fmax(jobs - (double)halfway_job, 1);
 }
 
 static void note_rates(survey *known, const measurement *found) {
-    known->heap_per_job = heap_rate(found);
+    known->heap_per_job = heap_rate(known, found);
     known->roots_per_job = found->figures[ROOTS] / fmax((double)found->jobs_done, 1);
 }
 
@@ -253,11 +256,11 @@ static void survey_worker(tuning *state) {
     bool ran = runs_of(state->deciding.standard) > 0;
     if (ran)
         weigh_gain(state);
-    else
-        note_rates(known, state->deciding.standard->trial.found);
     survey_reachable(state);
     if (tuning_stopped(state))
         return;
+    if (!ran)
+        note_rates(known, state->deciding.standard->trial.found);
     if (state->base.memory_limit &&
         reachable_at(state, known->asked) > (double)state->base.memory_limit) {
         state->verdict = REACHABLE_GROWTH;

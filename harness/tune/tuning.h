@@ -187,7 +187,12 @@ const cb_strategy *model_like(uint32_t version_id);
 /* To so many significant digits: 4,321 gives 4,000 with one. */
 uint64_t rounded_down(double count, int digits);
 
+/* The most that is reachable up to a job. */
 double reachable_at(const tuning *state, uint64_t job);
+
+/* From the probe's samples; before the first, on a line from nothing, which errs on the low side.
+ */
+double reachable_by(const survey *known, double job);
 
 /* NaN for a choice that did not finish. */
 double choice_seconds(const choice *one);

@@ -14,15 +14,27 @@ test_quick_wrong_calls() {
     exits 2 "once.php has no function job" "$CYCLEBENCH" tune -w once.php
     php_file wrong.php 'function job($n) { intdiv(1, 5 - $n); }'
     exits 1 "cannot tune wrong.php: wrong.php:2: " "$CYCLEBENCH" tune -w wrong.php
+    exits 2 "needs a real PHP" "$CYCLEBENCH" tune -- once.php
+    exits 2 "leave out -w, -p and -n" "$CYCLEBENCH" tune --php php -n 5 -- once.php
+    exits 2 "-d is a setting of a real PHP" "$CYCLEBENCH" tune -w ring -d precision=7
+    exits 2 "tune takes one model" "$CYCLEBENCH" tune -w ring -s php70,php82
 }
 
-test_quick_cures_a_fat_cycle_with_room_to_spare() {
+test_a_worker_that_quits_gets_no_advice() {
+    php_file quits.php 'function job($n) { if ($n == 5) { die("cannot connect"); } }'
+    exits 1 "exit in job 5, after printing: cannot connect" "$CYCLEBENCH" tune -w quits.php --php php
+    exits 1 "exit in job 5" "$CYCLEBENCH" tune -w quits.php
+    equal "$(<stdout)" ""
+    tune -w quits.php -n 5
+    holds '.verdict == "keep-default"'
+}
+
+test_quick_cures_a_fat_cycle() {
     tune -w fat-cycle -n 300 --memory-limit 2M
-    holds '.verdict == "change" and .default.status == "out-of-memory" and .limits.usable_bytes == 1572864'
-    holds '.recommended | .policy_collections >= 3 and .peak_bytes <= 1572864 and .repeats >= 3'
+    holds '.verdict == "change" and .default.status == "out-of-memory" and .limits.usable_bytes == 2097152'
+    holds '.recommended | .policy_collections >= 3 and .peak_real_bytes <= 2097152 and .repeats >= 3'
     holds '.results | all(.gc == "on" or (.collect_every // .collect_roots // .collect_growth) != null)'
     holds '.results | any(.collect_every) and any(.collect_roots) and any(.collect_growth) and any(.root_buffer != 10000)'
-    has advice.txt "25% of the memory limit was kept spare"
     has advice.txt DEFAULT
 }
 
@@ -42,7 +54,11 @@ test_quick_keeps_the_default() {
     tune -w acyclic -n 200 --memory-limit 128M
     holds '.verdict == "keep-default" and .recommended == .default and .php == null'
     holds '.best_root_buffer == null and .reachable_growth == {bytes_per_job: 0, limit_at_job: null}'
+    holds '.results | length == 1'
     has advice.txt "Keep the default"
+    has advice.txt "Best root buffer: undetermined"
+    tune -w acyclic -n 200 --memory-limit -1
+    holds '.verdict == "keep-default" and .limits.memory_limit == null'
 }
 
 test_reachable_growth() {
@@ -51,14 +67,43 @@ test_reachable_growth() {
         tune -w retention -n 3000 --memory-limit 8M $engine
         holds '.verdict == "reachable-growth" and .recommended == null and .default.status == "out-of-memory"'
         holds '.reachable_growth.limit_at_job | . > 2000 and . < 2150'
+        holds '.recycle_at_job > 1000 and .recycle_at_job <= 0.8 * .default.jobs_done'
         has advice.txt "No GC setting will help"
     done
     tune -w retention -n 500 --memory-limit 8M
     holds '.verdict == "keep-default" and (.reachable_growth.limit_at_job | . > 2000 and . < 2150)'
 }
 
+# The array's next doubling ends this worker long before its bytes reach the limit.
+test_a_leak_leads_and_the_worker_is_recycled_in_time() {
+    php_file leak.php 'function job($n) { global $seen; for ($i = 0; $i < 100; $i++) { $seen[] = $i; } }'
+    tune -w leak.php --php php -n 1200 --memory-limit 12M
+    holds '.verdict == "keep-default" and (.summary | startswith("A leak: "))'
+    has advice.txt '`cyclebench leaks -w leak.php -n 1200 --php php`'
+    lacks advice.txt "Keep the default"
+    local recycle
+    recycle=$(jq .recycle_at_job out.json)
+    measure -w leak.php --php php -n 100k --memory-limit 12M
+    holds ".results[0] | .status == \"out-of-memory\" and .jobs_done * 0.7 < $recycle and $recycle <= .jobs_done * 0.8"
+}
+
+test_quick_a_cache_that_is_still_filling_is_no_leak() {
+    php_file cache.php 'function job($n) { global $cache; $cache[$n % 300] = str_repeat("x", 1000); }'
+    tune -w cache.php -n 200
+    holds '.reachable_growth.bytes_per_job == 0 and .recycle_at_job == null'
+}
+
+# Each string takes a whole chunk: 11 MiB of heap is charged over 20.
+test_limits_are_held_against_chunks() {
+    php_file halves.php 'function job($n) { global $blobs; $blobs[$n % 10] = str_repeat("b", 1048576); }'
+    tune -w halves.php -n 30 --memory-limit 20M
+    holds '.verdict == "infeasible" and .default.status == "ok" and .limits.usable_bytes == 18874368'
+    has advice.txt "of chunks for a heap of 11.0 MiB"
+    has advice.txt "10% of the memory limit was kept spare"
+}
+
 test_nothing_fits() {
-    tune -w retention -n 450 --memory-limit 2M # under the limit, but not by a quarter
+    tune -w retention -n 4800 --memory-limit 20M # under the limit, but not by a tenth
     holds '.verdict == "infeasible" and .recommended == null and .nearest_miss.assessment == "over-memory"'
     has advice.txt "No choice meets these limits. The nearest miss is"
     tune -w fat-cycle -n 100 --memory-limit 1M --max-pause 1ns
@@ -78,9 +123,10 @@ test_a_rule_must_not_overflow_a_fixed_buffer() {
 }
 
 test_the_printed_snippet_works_on_real_php() {
-    tune -w "$examples/worker.php" --php php -n 300 --memory-limit 8M
+    tune -w "$examples/worker.php" --php php -n 300 --memory-limit 8M -d zend.enable_gc=0
     holds '.verdict == "change" and .recommended.strategy == "real" and .default.status == "out-of-memory"'
     holds '.prediction | .default.status == "out-of-memory" and (.recommended.strategy | startswith("php"))'
+    has advice.txt "This PHP starts with zend.enable_gc=0"
     sed -n '/^gc_enable/,/^}/p' advice.txt >snippet.txt
     equal "$(cat snippet.txt)" "$(jq -r .php out.json)"
     php_file worker.php "$(cat snippet.txt)"'
@@ -89,8 +135,36 @@ test_the_printed_snippet_works_on_real_php() {
         echo gc_status()["runs"];'
     local jobs runs
     jobs=$(jq '.recommended.jobs * 10' out.json)
-    runs=$(php -n -d memory_limit=8M worker.php "$examples/worker.php" "$jobs")
+    runs=$(php -n -d zend.enable_gc=0 -d memory_limit=8M worker.php "$examples/worker.php" "$jobs")
     holds "$runs >= 9 * .recommended.runs and $runs <= 11 * (.recommended.runs + 1)"
+}
+
+test_a_scripts_own_gc_enable_is_named() {
+    php_file own.php 'gc_enable(); function job($n) { $a = [str_repeat("x", 40000)]; $a[] = &$a; }'
+    tune -w own.php -n 200 --memory-limit 4M
+    holds '.verdict == "change" and .recommended.gc == "off"'
+    has advice.txt "Take the script's own gc_enable() out"
+}
+
+test_a_whole_program_may_turn_the_collector_off() {
+    php_file tool.php 'for ($i = 0; $i < 12000; $i++) { $a = new stdClass; $a->a = $a; }
+        file_put_contents("runs", gc_status()["runs"]);'
+    tune --php php --max-pause 1ns -- tool.php
+    holds '.verdict == "change" and .command_line == "php -d memory_limit=2G -d zend.enable_gc=0 tool.php"'
+    php tool.php
+    sh -c "$(jq -r .command_line out.json)"
+    equal "$(<runs)" 0
+    php_file small.php 'echo 1;'
+    tune --php php -- small.php
+    holds '.verdict == "keep-default" and .gc_share == 0 and (.results | length == 1)'
+}
+
+test_a_tracing_collector_is_tuned_by_its_own_option() {
+    tune -w ring -n 300 -s mark-sweep --memory-limit 1G --max-pause 1ns
+    holds '.results | all(.gc == "on" and .collect_growth == null and .root_buffer == 10000)'
+    holds '[.results[].settings["heap-factor"]] | any(. == 4) and any(. != null and . < 2)'
+    has advice.txt "Best heap-factor: "
+    exits 2 "predicts no real PHP" "$CYCLEBENCH" tune -w ring -s mark-sweep --php php
 }
 
 test_needs_no_model() {

@@ -10,10 +10,12 @@ function(report_cases script)
   endforeach()
 endfunction()
 
-report_cases(report.sh everything sweep tuning findings merging sparse hostile_text bad_calls
-             bad_gnuplot tools measured)
+report_cases(report.sh everything sweep tuning confirmed_pair families hosts limits_and_parameters
+             leak_lists released_files findings merging sparse hostile_text bad_calls bad_gnuplot
+             full_disk tools measured)
 set_tests_properties(report-everything report-tuning report-merging report-sparse
-                     report-hostile_text report-tools PROPERTIES LABELS sanitize)
+                     report-hostile_text report-tools report-leak_lists report-limits_and_parameters
+                     PROPERTIES LABELS sanitize)
 if(NOT CYCLEBENCH_SANITIZE)
   report_cases(set_up.sh installs_only_missing installed packages)
   # Both write the build folder's install manifest.

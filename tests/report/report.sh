@@ -53,19 +53,90 @@ tuning() {
     has out/index.html '<td>recommended</td>'
 }
 
+# The search made the rule look twice as fast as its confirmation did.
+confirmed_pair() {
+    page 'tuning | . + {verdict: "keep-default", recommended: .default, best_rule: (.recommended | took(3.9; 0.02))}
+          | .results[4] |= took(2; 0.02)'
+    shows out/throughput.svg 250 256
+    lacks out/throughput.gp 'set label "500"'
+    grep -q '<td>best rule</td>.*3.90 s.*same within' out/index.html || fail 'no confirmed ratio'
+}
+
+families() {
+    page families
+    plots out heap leaks min-heap options pauses ratios root-buffer throughput time-memory time-pause \
+        utilisation
+    shows out/time-memory.svg 'paced: 100k' 'mark-sweep: 4' 1.5 10k
+    has out/time-memory.gp 'along its root buffer or heap-factor'
+    equal "$(grep -o "with lines lw 1.5 dt solid lc rgb '#[0-9a-f]*'" out/time-memory.gp | sort -u | wc -l)" 13
+    shows out/options.svg heap-factor
+    shows out/heap.svg 'ring: php' 'ring: new' 'ring: tracing'
+    shows out/ratios.svg baseline 'copying (heap-factor=4)'
+    lacks out/throughput.gp 'php52 (buffer'
+    has out/index.html 'The smallest memory limit ranges from 2.00 MiB'
+    has out/index.html 'made up to 1,200 extra copies'
+}
+
+hosts() {
+    page 'results(
+        (cell("real"; "app"; 2; 1e6) | real), (cell("real"; "app"; 2; 2e6) | real | .version = "8.5.9"),
+        cell("paced"; "app"; 3; 3e6), (cell("paced"; "app"; 1; 4e6) | inside("8.2.37")),
+        (cell("php70"; "app"; 0.1; 5e6) | inside("8.2.37") | .checksum_differs = true)) | against(0)'
+    shows out/heap.svg 'real 8.2.37' 'real 8.5.9' paced 'paced in 8.2.37'
+    equal "$(grep -oE "dt [^ ]+ lc rgb '#[0-9a-f]*'" out/heap.gp | sort -u | wc -l)" 5
+    has out/time-memory.gp 'for real 8.2.37 and real 8.5.9, the heap alone'
+    has out/index.html 'checksum differs from stock PHP&#39;s: php70 in 8.2.37.'
+    has out/index.html 'paced in 8.2.37 is fastest'
+
+    page 'results(cell("real"; "app"; 1, 2; 1e6) | real) | .results[1].gc = "off"'
+    lacks out/index.html "collector&#39;s own"
+}
+
+limits_and_parameters() {
+    page 'results((1, 10) as $size | (64, 128) as $limit | cell("php85"; "ring"; $size; 1e6)
+                  | . + {memory_limit: ($limit * 1048576), parameters: {size: $size, bytes: 8}})'
+    shows out/throughput.svg 'ring, size=10, limit 64.0 MiB'
+    shows out/memory-limit.svg 'ring, size=1: time' 'ring, size=10: memory' '128 MiB'
+    shows out/parameters.svg 'ring, limit 128 MiB: time' size
+}
+
+leak_lists() {
+    page 'leaks | .cycles[0].classes += ["<b>"] | .cycles += [range(60) | {path: "p\(.)"}]'
+    equal "$(<stdout)" out/index.html
+    has out/index.html '$dispatcher (App\Dispatcher) -&#62;listeners[]'
+    has out/index.html 'Closure at worker.php:31 holds $this and $request'
+    has out/index.html 'Break it at Timer-&#62;onTick'
+    has out/index.html '11 smaller ones are in sample.json'
+    lacks out/index.html '<b>'
+    exits 2 'nothing to plot' report --plots-only sample.json -o out
+}
+
+released_files() {
+    local file
+    for file in "$tests"/../harness/data/format-1-*.json; do
+        rm -rf out
+        report "$file" -o out >stdout
+        (($(grep -c '^<tr' out/index.html) > $(jq '.results | length' "$file"))) || fail "$file lost rows"
+        has out/index.html 'id="heap"'
+    done
+}
+
 findings() {
     page 'results(
         cell("php82"; "close"; 1; 1e6), cell("php85"; "close"; 1.03; 1e6),
         cell("php82"; "apart"; 2; 1048576), cell("php85"; "apart"; 1; 4063232),
         (cell("php52"; "leaky"; 1; 1e6) | leaking(1048576)), cell("php53"; "leaky"; 2; 1e6),
         (cell("php70"; "leaky"; 2; 1e6) | .growth_bytes_per_job = 2048),
-        (cell("php73", "paced"; "once"; 1; 1e6) | .intervals = {} | .samples[] |= .[:1]))'
+        (cell("php73", "paced"; "once"; 1; 1e6) | .gc_seconds = 0.01 | .growth_unclear = true | .intervals = {} | .samples[] |= .[:1]))'
     has out/index.html 'No clear winner on speed: php82 does 1,000 jobs a second, and php85 cannot be told from it.'
     has out/index.html 'php85 is fastest: 1,000 jobs a second, 2.0x faster (2.0 to 2.0) than the next, php82.'
     has out/index.html 'to 4.00 MiB under php85'
     has out/index.html 'php52 leaks 1.00 MiB'
     has out/index.html 'among those that do not leak: php53 does 500 jobs a second, and php70 cannot'
     has out/index.html 'still growing when the run ended, by up to 2.00 KiB a job'
+    equal "$(grep -A1 '<ul>$' out/index.html | grep -c '^<li>The collector takes')" 4
+    has out/index.html '1% of the time under php73, so there is little to gain'
+    has out/index.html 'Whether reachable data grows is unclear'
     has out/index.html 'One measurement cannot rank speeds'
     equal "$(grep -c 'is fastest' out/index.html)" 2
 }
@@ -146,6 +217,16 @@ bad_gnuplot() {
     printf '#!/bin/sh\n[ "$1" = --version ] && echo 5.4 || ! printf "echo\\nunknown terminal\\n\\n" >&2\n' >bin/gnuplot
     chmod +x bin/gnuplot
     exits 1 'heap.gp failed: exit status 1: unknown terminal' env PATH="$PWD/bin" "$CYCLEBENCH" report good.json -o out
+    printf '#!/bin/sh\n[ "$1" = --version ] && echo 5.4 || kill -SEGV $$\n' >bin/gnuplot
+    exits 1 'heap.gp failed: killed by signal 11' env PATH="$PWD/bin" "$CYCLEBENCH" report good.json -o out
+}
+
+# gnuplot itself would leave a cut picture, and say nothing.
+full_disk() {
+    sample 'results(cell("php82"; "ring"; 2; 1e6))' >good.json
+    exits 1 'cannot write out/heap.svg: File too large' \
+        bash -c 'ulimit -f 8; exec "$0" report good.json -o out' "$CYCLEBENCH"
+    equal "$(echo out/*)" out/heap.gp
 }
 
 tools() {

@@ -87,7 +87,8 @@ def families:
     | cell(.value; "ring"; (3 + $s * 5 % 14) / (2 + $step); (4 + $s * 3 % 14) * (1 + $step) * 1048576)
     | if $s < 9 then .root_buffer = [1000, 10000, 100000][$step]
       else . + {root_buffer: null, extra_copies: 1200}
-        | if $step != 1 then .settings = {"heap-factor": [1.5, 2, 4][$step]} else . end end
+        | .settings = {"heap-factor": [1.5, 2, 4][$step]} end
+    | .uses_root_buffer = ($s > 0 and $s < 9)
     | .min_heap_bytes = .peak_bytes / 2)
   | against(16);
 

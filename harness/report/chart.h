@@ -49,15 +49,13 @@ typedef struct chart_style {
     unsigned dash; /* 0 is a solid line, and each further number another pattern */
 } chart_style;
 
-/* Labels are placed from the highest rank down. Only a ringed point's is drawn without room. */
-typedef enum label_rank { LABEL_IF_ROOM, LABEL_FIRST, LABEL_RINGED } label_rank;
-
 typedef struct chart_point {
     double x, y;
     double low, high; /* an interval of y, if low < high */
     chart_marker marker;
-    const char *label; /* or NULL */
-    label_rank rank;
+    const char *label; /* or NULL; left out where there is no room, unless the point is ringed */
+    const char *name;  /* or NULL; takes the label's place at the series' last point with room */
+    bool ringed;
 } chart_point;
 
 /* A level is a dashed line across the panel, at the y of its one point. A hidden series only

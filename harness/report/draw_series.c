@@ -106,9 +106,9 @@ static void draw_point(plot *in, const chart_point *point, uint32_t colour) {
     if (point->marker == MARKER_HOLLOW)
         draw_marker(in->on, at.x, at.y, MARKER_DOT, 0.85, 0xFFFFFF);
     draw_marker(in->on, at.x, at.y, point->marker, 0.85, colour);
-    if (point->rank == LABEL_RINGED)
+    if (point->ringed)
         draw_marker(in->on, at.x, at.y, MARKER_HOLLOW, 2, COLOUR_INK);
-    double radius = point->rank == LABEL_RINGED ? RING_RADIUS - 1 : POINT_RADIUS;
+    double radius = point->ringed ? RING_RADIUS - 1 : POINT_RADIUS;
     LIST_ADD(in->taken, (box){at.x - radius, at.y - radius, at.x + radius, at.y + radius});
 }
 
@@ -138,12 +138,13 @@ static size_t obstacles(const plot *in, box place) {
     return count;
 }
 
-static void draw_label(plot *in, const chart_point *point, uint32_t colour) {
+/* Returns whether it was drawn. */
+static bool draw_label(plot *in, const chart_point *point, const char *text, uint32_t colour) {
     static const pixel directions[] = {{1, 0},  {0, -1}, {-1, 0},  {0, 1},
                                        {1, -1}, {1, 1},  {-1, -1}, {-1, 1}};
-    const char *label = shortened(point->label, MOST_LABEL);
+    const char *label = shortened(text, MOST_LABEL);
     pixel at = pixel_of(in, point), half = {text_width(label) * 0.46, LABEL_HEIGHT / 2.0};
-    double gap = (point->rank == LABEL_RINGED ? RING_RADIUS : POINT_RADIUS) + 2;
+    double gap = (point->ringed ? RING_RADIUS : POINT_RADIUS) + 2;
     size_t fewest = SIZE_MAX, best = 0;
     box places[COUNT_OF(directions)];
     for (size_t i = 0; i < COUNT_OF(directions); i++) {
@@ -156,23 +157,47 @@ static void draw_label(plot *in, const chart_point *point, uint32_t colour) {
             best = i;
         }
     }
-    if (fewest > 0 && point->rank != LABEL_RINGED)
-        return;
+    if (fewest > 0 && !point->ringed)
+        return false;
     double side = directions[best].x;
     draw_text(in->on, at.x + side * gap, places[best].top + half.y, label, colour,
               side > 0   ? "font small left"
               : side < 0 ? "font small right"
                          : "font small center");
     LIST_ADD(in->taken, places[best]);
+    return true;
 }
 
-static void draw_labels(plot *in, label_rank rank) {
-    bool ringed = rank == LABEL_RINGED;
+static bool may_label(const plot *in, const chart_point *point) {
+    return is_known(point) && !point->ringed && in->taken.count < MOST_OBSTACLES;
+}
+
+/* Returns the point that took the name, or NULL. */
+static const chart_point *draw_name(plot *in, const chart_series *series) {
+    for (size_t i = series->points.count; i-- > 0;) {
+        const chart_point *point = &series->points.items[i];
+        if (point->name && may_label(in, point) &&
+            draw_label(in, point, point->name, series->style.colour))
+            return point;
+    }
+    return NULL;
+}
+
+/* In order of their claim to the room: ringed points, the series' names, and the rest. */
+static void draw_labels(plot *in) {
     FOR_EACH (series, in->panel->series)
         FOR_EACH (point, series->points)
-            if (is_known(point) && point->label && point->rank == rank &&
-                (ringed || in->taken.count < MOST_OBSTACLES))
-                draw_label(in, point, ringed ? COLOUR_INK : series->style.colour);
+            if (is_known(point) && point->ringed)
+                draw_label(in, point, point->label, COLOUR_INK);
+    LIST_OF(const chart_point *) named = {0};
+    FOR_EACH (series, in->panel->series)
+        LIST_ADD(named, draw_name(in, series));
+    for (size_t i = 0; i < named.count; i++) {
+        const chart_series *series = &in->panel->series.items[i];
+        FOR_EACH (point, series->points)
+            if (point->label && point != named.items[i] && may_label(in, point))
+                draw_label(in, point, point->label, series->style.colour);
+    }
 }
 
 static bool has_line(const chart_series *series) {
@@ -200,9 +225,7 @@ void draw_series(canvas *on, const chart_panel *panel, box area) {
             if (is_known(point) && point->marker != MARKER_NONE)
                 draw_point(&in, point, series->style.colour);
     }
-    draw_labels(&in, LABEL_RINGED);
-    draw_labels(&in, LABEL_FIRST);
-    draw_labels(&in, LABEL_IF_ROOM);
+    draw_labels(&in);
     fprintf(on->script, "%s\n", command);
     free(command);
 }

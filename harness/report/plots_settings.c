@@ -54,8 +54,7 @@ static chart_series series_of(chart *to, const track *line, reading y, bool per_
         if (isnan(point.x) || isnan(point.y))
             continue;
         point.marker = marker_of(to, *cell);
-        if (*line->fixed && cell == LIST_LAST(line->cells))
-            point.label = line->fixed;
+        point.name = *line->fixed ? line->fixed : NULL;
         LIST_ADD(series.points, point);
     }
     return series;

@@ -10,22 +10,17 @@
 
 enum { MANY_TRACKS = 8 };
 
-/* A line's last point names the line, and the others give their value alone. */
 static void label_point(chart_point *point, const track *line, const study_cell *cell) {
-    const char *value = setting_text(line->along, cell);
     const char *name = *cell->setting ? cell->setting : cell->engine;
-    point->rank = LABEL_FIRST;
     if (cell->role) {
-        point->rank = LABEL_RINGED;
+        point->ringed = true;
         point->label = pooled_printf("%s: %s", cell->role, name);
-    } else if (!track_is_swept(line)) {
-        point->label = name;
-    } else if (cell == *LIST_LAST(line->cells)) {
-        point->label =
-            pooled_printf("%s: %s%s%s", cell->engine, value, *line->fixed ? ", " : "", line->fixed);
+    } else if (track_is_swept(line)) {
+        point->label = setting_text(line->along, cell);
+        point->name = pooled_printf("%s: %s%s%s", cell->engine, point->label,
+                                    *line->fixed ? ", " : "", line->fixed);
     } else {
-        point->rank = LABEL_IF_ROOM;
-        point->label = value;
+        point->name = name;
     }
 }
 

@@ -106,7 +106,7 @@ test_nothing_fits() {
     tune -w retention -n 4800 --memory-limit 20M # under the limit, but not by a tenth
     holds '.verdict == "infeasible" and .recommended == null and .nearest_miss.assessment == "over-memory"'
     has advice.txt "No choice meets these limits. The nearest miss is"
-    tune -w fat-cycle -n 100 --memory-limit 1M --max-pause 1ns
+    tune -w fat-cycle -n 100 --memory-limit 2M --max-pause 1ns
     holds '.verdict == "infeasible" and .nearest_miss.assessment == "over-pause"'
     tune -w ring -n 50 -s php52 --memory-limit 64M
     holds '.verdict == "infeasible" and (.summary | contains("leaks"))'

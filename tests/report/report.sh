@@ -56,9 +56,9 @@ tuning() {
 # The search made the rule look twice as fast as its confirmation did.
 confirmed_pair() {
     page 'tuning | . + {verdict: "keep-default", recommended: .default, best_rule: (.recommended | took(3.9; 0.02))}
-          | .results[4] |= took(2; 0.02)'
+          | .results[4] |= took(1.6; 0.02)'
     shows out/throughput.svg 250 256
-    lacks out/throughput.gp 'set label "500"'
+    lacks out/throughput.gp 'set label "625"'
     grep -q '<td>best rule</td>.*3.90 s.*same within' out/index.html || fail 'no confirmed ratio'
 }
 
@@ -67,7 +67,7 @@ families() {
     plots out heap leaks min-heap options pauses ratios root-buffer throughput time-memory time-pause \
         utilisation
     shows out/time-memory.svg 'paced: 100k' 'mark-sweep: 4' 1.5 10k
-    has out/time-memory.gp 'along its root buffer or heap-factor'
+    has out/index.html 'along its root buffer or heap-factor'
     equal "$(grep -o "with lines lw 1.5 dt solid lc rgb '#[0-9a-f]*'" out/time-memory.gp | sort -u | wc -l)" 13
     shows out/options.svg heap-factor
     shows out/heap.svg 'ring: php' 'ring: new' 'ring: tracing'

@@ -101,7 +101,7 @@ static void add_reason_to_keep(char **text, const tuning *state) {
         text_append(text, "the collector takes %s of the time, so there is little to gain.",
                     format_share(state->survey.gc_share).text);
     else if (rival)
-        text_append(text, "no choice is clearly 5%% faster. The time of the best: %s.",
+        text_append(text, "no choice is clearly 5%% faster. The best against it: %s.",
                     speed_words(state, rival).text);
     else
         text_append(text, "it meets the limits, and nothing that was tried does so as quickly.");

@@ -30,7 +30,7 @@
 /* Changes this small are the driver's own buffer, not the workload. */
 #define HEAP_JITTER_BYTES 8192
 
-enum { SMALLEST_GUARD_BYTES = 1 << 20, MOST_LENGTHENING = 10 };
+enum { SMALLEST_GUARD_BYTES = 1 << 20, MOST_LENGTHENING = 10, TRACING_RUNS = 24 };
 
 static choice take(tuning *state, cell settings, double share) {
     choice run = {.trial.cell = settings};
@@ -64,7 +64,7 @@ static choice probe(tuning *state, cell settings) {
 static void look_further(tuning *state, cell settings) {
     survey *known = &state->survey;
     double probed = (double)known->probed, seconds = state->deciding.standard->seconds;
-    double jobs = probed * fmin(MOST_LENGTHENING, state->budget * RUN_SHARE / seconds);
+    double jobs = probed * fmin(MOST_LENGTHENING, state->budget * PROBE_SHARE / seconds);
     jobs = fmin(jobs, probed + (fmin(state->usable, PROBE_HEADROOM) - known->live) / known->growth);
     if (known->growth == 0 || !(jobs >= 2 * probed) || probed == 0)
         return;
@@ -166,6 +166,15 @@ static uint64_t lengthened(const tuning *state, const measurement *standard) {
         wanted = fmin(wanted, jobs + fmin(room / 4, live / (state->max_pause > 0 ? 10 : 2)) /
                                          known->growth);
     return (uint64_t)fmax((double)rounded_down(fmax(wanted, 1), 2), jobs);
+}
+
+/* Enough jobs for a tracing collector to run a few times with a heap several times as large. */
+static uint64_t lengthened_for_tracing(const tuning *state, const measurement *standard) {
+    double factor = fmin(TRACING_RUNS / standard->figures[TOTAL_RUNS],
+                         state->budget * LENGTHENED_SHARE / standard->wall_seconds);
+    if (standard->outcome != OUTCOME_OK || state->survey.growth > 0 || !(factor > 1))
+        return state->survey.affordable;
+    return rounded_down((double)standard->jobs_done * fmin(factor, MOST_LENGTHENING), 2);
 }
 
 static double runs_of(const choice *one) { return one->trial.found->figures[TOTAL_RUNS]; }
@@ -275,9 +284,11 @@ static void survey_worker(tuning *state) {
     }
     if (ran && tuning_has_rules(state))
         probe_rates(state);
-    set_length(state, tuning_has_rules(state)
-                          ? lengthened(state, state->deciding.standard->trial.found)
-                          : known->affordable);
+    bool traces = state->model && state->model->traits.is_uncounted;
+    const measurement *standard = state->deciding.standard->trial.found;
+    set_length(state, tuning_has_rules(state) ? lengthened(state, standard)
+                      : traces                ? lengthened_for_tracing(state, standard)
+                                              : known->affordable);
     if (!ran && !tuning_stopped(state))
         weigh_gain(state);
 }

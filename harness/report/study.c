@@ -82,9 +82,25 @@ double cell_root_buffer(const json_t *entry) {
                                                               : entry_root_buffer(entry);
 }
 
+/* An option that was given its default is no setting, so that its cell stands with the defaults. */
+static const char *policy_of(const json_t *entry) {
+    const cb_strategy *strategy = cb_strategy_named(entry_text(entry, "strategy"));
+    json_t *shown = must(json_copy((json_t *)entry)), *changed = must(json_object()), *value;
+    const char *name;
+    json_object_foreach(json_object_get(entry, "settings"), name, value) {
+        const cb_option *option = strategy ? cb_option_named(strategy, name) : NULL;
+        if (!option || option->initial != json_number_value(value))
+            json_object_set(changed, name, value);
+    }
+    json_object_set_new(shown, "settings", changed);
+    const char *policy = pooled(entry_policy(shown));
+    json_decref(shown);
+    return policy;
+}
+
 const char *cell_settings(const json_t *entry) {
     double roots = cell_root_buffer(entry);
-    const char *policy = pooled(entry_policy(entry));
+    const char *policy = policy_of(entry);
     if (!(roots >= 1) || roots == CB_DEFAULT_ROOT_BUFFER)
         return policy;
     return joined(pooled_printf("buffer %s", format_count_option((uint64_t)roots).text), policy);

@@ -129,9 +129,11 @@ static void note_settings(json_t *notes, const tuning *state) {
     bool wanted = state->verdict != REACHABLE_GROWTH && !state->survey.little_gain;
     if (wanted && state->base.php && state->collectors.count == 0 && !model)
         add_note(notes,
-                 "No model runs this %s, so there is no prediction and no best root buffer. With "
-                 "--inside in place of --php, buffer sizes and other collectors are tried too.",
-                 tuning_is_of_program(state) ? "program" : "script");
+                 "No model runs this %s, so there is no prediction and no best root buffer.%s",
+                 tuning_is_of_program(state) ? "program" : "script",
+                 state->base.php->extension ? " With --inside in place of --php, buffer sizes and "
+                                              "other collectors are tried too."
+                                            : "");
     else if (strategy && state->verdict != REACHABLE_GROWTH)
         note_best_setting(notes, state, strategy);
     else if (wanted && model && !model->traits.leaks_cycles)

@@ -103,7 +103,8 @@ test_limits_are_held_against_chunks() {
 }
 
 test_nothing_fits() {
-    tune -w retention -n 4800 --memory-limit 20M # under the limit, but not by a tenth
+    php_file keeps.php 'function job($n) { global $all; $all[] = str_repeat("x", 500000); }'
+    tune -w keeps.php -n 38 --memory-limit 20M # under the limit, but not by a tenth
     holds '.verdict == "infeasible" and .recommended == null and .nearest_miss.assessment == "over-memory"'
     has advice.txt "No choice meets these limits. The nearest miss is"
     tune -w fat-cycle -n 100 --memory-limit 2M --max-pause 1ns

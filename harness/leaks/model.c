@@ -30,7 +30,7 @@ static void look(runner *run, cb_occasion occasion) {
                                  .heap_bytes = status.bytes - status.table_bytes,
                                  .mapped_bytes = status.real_bytes,
                                  .occasion = (uint8_t)occasion,
-                                 .is_whole_program = run->view.workload->single_job,
+                                 .is_whole_program = run->view.subject->workload->single_job,
                                  .is_collecting =
                                      status.gc_enabled && !heap->strategy->traits.leaks_cycles};
     cb_snapshot *snapshot = must(cb_snapshot_begin(run->socket, &header));
@@ -67,7 +67,7 @@ static void hear_statement(void *context) {
 
 static void run_workload(cb_heap *heap, void *context) {
     runner *run = context;
-    cb_workload *workload = run->view.workload;
+    cb_workload *workload = run->view.subject->workload;
     heap->ops->begin_request(heap);
     workload->set_up(workload, heap);
     run->is_set_up = !workload->exited;
@@ -91,24 +91,17 @@ static void run_workload(cb_heap *heap, void *context) {
 static int run_in_child(void *context) {
     runner *run = context;
     const cell *settings = run->cell;
-    const subject *chosen = settings->subject;
-    cb_workload *workload = chosen->workload;
-    if (workload->single_job) {
+    subject chosen = *settings->subject;
+    if (chosen.workload->single_job) {
         cb_script_options options = {.statement_ended = hear_statement, .context = run};
-        workload = must(cb_script_open(chosen->name, &options, &(cb_script_error){0}));
+        chosen.workload = must(cb_script_open(chosen.name, &options, &(cb_script_error){0}));
     }
     cb_config config = {.memory_limit = settings->memory_limit,
                         .listener = {hear_pause_began, NULL, hear_event, run}};
-    cb_heap *heap = must(cb_heap_create(settings->strategy, workload->program, &config));
-    run->view = (model_view){heap, workload, chosen};
+    cb_heap *heap = must(cb_heap_create(settings->strategy, chosen.workload->program, &config));
+    run->view = (model_view){heap, &chosen};
     cb_fault fault = cb_guard(heap, run_workload, run);
-    if (fault == CB_OUT_OF_MEMORY || fault == CB_ERROR)
-        measurement_end(run->found, fault == CB_ERROR ? OUTCOME_ERROR : OUTCOME_OUT_OF_MEMORY, "%s",
-                        cb_fault_message(heap));
-    else if (workload->exited)
-        measurement_end_by_exit(run->found, cb_script_exit_status(workload), run->is_set_up);
-    else
-        run->found->outcome = OUTCOME_OK;
+    model_record_outcome(run->found, &chosen, heap, fault, run->is_set_up);
     return 0;
 }
 

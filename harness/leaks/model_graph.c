@@ -73,12 +73,13 @@ static uint32_t type_of_object(const model_view *model, cb_snapshot *snapshot,
                                const cb_view *view) {
     if (is_closure(view)) {
         const char *file = model->subject->name;
-        return cb_snapshot_name(snapshot, CB_TYPE_CLOSURE, file, strlen(file),
-                                cb_script_closure_line(model->workload, view->closure_code));
+        return cb_snapshot_name(
+            snapshot, CB_TYPE_CLOSURE, file, strlen(file),
+            cb_script_closure_line(model->subject->workload, view->closure_code));
     }
     const cb_class_spec *class = view->class_id == CB_STDCLASS
                                      ? &(const cb_class_spec){.name = "stdClass"}
-                                     : &model->workload->program->classes[view->class_id];
+                                     : &model->subject->workload->program->classes[view->class_id];
     return cb_snapshot_name(snapshot, CB_TYPE_OBJECT, class->name, strlen(class->name),
                             class->destructor ? CB_CLASS_HAS_DESTRUCTOR : 0);
 }
@@ -139,15 +140,16 @@ static void add_root(const model_view *model, cb_snapshot *snapshot, cb_value va
 
 void model_list_roots(const model_view *model, cb_snapshot *snapshot) {
     const cb_generator *generator = model->subject->generator;
-    const cb_program *program = model->workload->program;
+    const cb_program *program = model->subject->workload->program;
     for (uint32_t i = 0; i < program->global_count + program->static_count; i++)
         add_root(model, snapshot, cb_global(i),
-                 generator ? generator->global_names[i] : cb_script_global_name(model->workload, i),
+                 generator ? generator->global_names[i]
+                           : cb_script_global_name(model->subject->workload, i),
                  0);
-    const char *function = generator ? NULL : cb_script_function_name(model->workload);
+    const char *function = generator ? NULL : cb_script_function_name(model->subject->workload);
     cb_value variable;
     for (uint32_t i = 0; function; i++) {
-        const char *local = cb_script_variable(model->workload, i, &variable);
+        const char *local = cb_script_variable(model->subject->workload, i, &variable);
         if (!local || variable.kind != CB_KIND_LOCAL)
             return;
         char *name = text_printf("%s()::$%s", function, local);

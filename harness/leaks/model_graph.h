@@ -7,7 +7,6 @@
 
 typedef struct model_view {
     cb_heap *heap;
-    cb_workload *workload;
     const subject *subject;
 } model_view;
 

@@ -154,24 +154,22 @@ void leaks_print(const json_t *document, FILE *out) {
                 json_string_value(json_array_get(json_object_get(document, "notes"), i)));
 }
 
-static void add_rows(json_t *rows, const json_t *document, const char *list) {
+static void print_rows(const json_t *document, const char *list, FILE *out) {
+    static const char *const columns[] = {"path", "classes", "count_per_job", "bytes_per_job",
+                                          "break"};
     for (size_t i = 0; i < size_of(document, list); i++) {
         const json_t *finding = json_array_get(json_object_get(document, list), i);
-        char *classes = joined(json_object_get(finding, "classes"), SIZE_MAX);
-        json_array_append_new(rows,
-                              json_pack("{ss sO ss? sO sO sO?}", "list", list, "path",
-                                        json_object_get(finding, "path"), "classes", classes,
-                                        "count_per_job", json_object_get(finding, "count_per_job"),
-                                        "bytes_per_job", json_object_get(finding, "bytes_per_job"),
-                                        "break", json_object_get(finding, "break")));
-        free(classes);
+        fputs(list, out);
+        for (size_t column = 0; column < COUNT_OF(columns); column++) {
+            fputc(',', out);
+            results_print_csv_value(json_object_get(finding, columns[column]), out);
+        }
+        fputc('\n', out);
     }
 }
 
 void leaks_print_csv(const json_t *document, FILE *out) {
-    json_t *rows = json_array();
-    add_rows(rows, document, "holders");
-    add_rows(rows, document, "cycles");
-    results_print_csv(rows, out);
-    json_decref(rows);
+    fputs("list,path,classes,count_per_job,bytes_per_job,break\n", out);
+    print_rows(document, "holders", out);
+    print_rows(document, "cycles", out);
 }

@@ -13,7 +13,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { FIRST_SPARE_DESCRIPTOR = 64, BUFFER_BYTES = 1 << 16 };
+enum { FIRST_SPARE_DESCRIPTOR = 64 };
 
 typedef struct reader {
     int socket;
@@ -23,12 +23,10 @@ typedef struct reader {
 
 static void *read_snapshots(void *context) {
     reader *self = context;
-    char buffer[BUFFER_BYTES];
-    FILE *in = must(fdopen(self->socket, "rb"));
-    setvbuf(in, buffer, _IOFBF, sizeof buffer);
+    graph_source in = {.socket = self->socket};
     for (graph_reading reading = GRAPH_READ; reading == GRAPH_READ;) {
         graph heap;
-        reading = graph_read(in, &heap);
+        reading = graph_read(&in, &heap);
         uint64_t due = reading == GRAPH_READ ? analysis_add(self->study, &heap) : 0;
         cb_occasion occasion = heap.header.occasion;
         graph_free(&heap);
@@ -36,7 +34,7 @@ static void *read_snapshots(void *context) {
             send(self->socket, &due, sizeof due, MSG_NOSIGNAL);
         self->was_cut_off = reading == GRAPH_BROKEN;
     }
-    fclose(in);
+    close(self->socket);
     return NULL;
 }
 

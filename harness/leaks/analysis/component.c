@@ -251,9 +251,12 @@ cycle_outline component_outline(const component *ring) {
         size_t last = taken.step + (taken.step < first ? cycle.count : 0);
         for (size_t step = first; step <= last && step < first + MOST_SHOWN_STEPS; step++)
             path_add_label(&outline.cut, component_label(ring, edge_at(&cycle, step)));
-        /* Trees of many classes have many shortest cycles, and one thing to mend. */
-        outline.key =
-            cb_snapshot_hash(is_general ? 1 : outline.key, outline.cut, strlen(outline.cut));
+        /* One library's trees have many shortest cycles, and one thing to mend. */
+        const char *class = name_of_type(type_before(ring, &cycle, first));
+        const char *vendor_end = strchr(class, '\\');
+        if (is_general)
+            outline.key = cb_snapshot_hash(1, class, vendor_end ? (size_t)(vendor_end - class) : 0);
+        outline.key = cb_snapshot_hash(outline.key, outline.cut, strlen(outline.cut));
     }
     free(cycle.items);
     return outline;

@@ -3,10 +3,29 @@
 
 #include "harness/leaks/analysis/tables.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
-static bool take(FILE *in, void *bytes, size_t length) {
-    return (fread_unlocked)(bytes, 1, length, in) == length;
+static bool refill(graph_source *in, size_t length) {
+    memmove(in->buffer, in->buffer + in->start, in->end - in->start);
+    in->end -= in->start;
+    in->start = 0;
+    while (in->end < length) {
+        ssize_t got = read(in->socket, in->buffer + in->end, sizeof in->buffer - in->end);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return false;
+        in->end += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+static inline bool take(graph_source *in, void *bytes, size_t length) {
+    if (in->end - in->start < length && !refill(in, length))
+        return false;
+    memcpy(bytes, in->buffer + in->start, length);
+    in->start += length;
+    return true;
 }
 
 static void add_name(graph *heap, heap_name name) {
@@ -14,7 +33,7 @@ static void add_name(graph *heap, heap_name name) {
     heap->names[heap->name_count++] = name;
 }
 
-static bool read_name(FILE *in, graph *heap) {
+static bool read_name(graph_source *in, graph *heap) {
     struct {
         uint32_t kind, number, length;
     } head;
@@ -37,7 +56,7 @@ static void add_block(graph *heap, cb_snapshot_record block, uint32_t edge_count
     heap->blocks[heap->block_count++] = block;
 }
 
-static bool read_records(FILE *in, graph *heap) {
+static bool read_records(graph_source *in, graph *heap) {
     uint32_t edge_count = 0, last_target = 0;
     for (uint32_t word; take(in, &word, sizeof word);) {
         if (word == CB_RECORD_END) {
@@ -131,11 +150,10 @@ static void find_garbage(graph *heap) {
     free(mark.ephemerons.items);
 }
 
-graph_reading graph_read(FILE *in, graph *heap) {
+graph_reading graph_read(graph_source *in, graph *heap) {
     *heap = (graph){0};
-    size_t got = fread(&heap->header, 1, sizeof heap->header, in);
-    if (got < sizeof heap->header)
-        return got ? GRAPH_BROKEN : GRAPH_NO_MORE;
+    if (!take(in, &heap->header, sizeof heap->header))
+        return in->end ? GRAPH_BROKEN : GRAPH_NO_MORE;
     for (cb_name_kind kind = 0; kind < CB_PLAIN_NAMES; kind++)
         add_name(heap, *name_plain(kind));
     add_block(heap, (cb_snapshot_record){.type = CB_TYPE_ARRAY}, 0);

@@ -9,8 +9,6 @@
 
 #include "harness/leaks/analysis/names.h"
 
-#include <stdio.h>
-
 typedef struct graph_edge {
     uint32_t target, label;
 } graph_edge;
@@ -29,10 +27,18 @@ typedef struct graph {
     uint64_t bytes, garbage_bytes;
 } graph;
 
+/* Starts as {.socket = N}. It is no FILE, whose lock another thread's fflush(NULL) would wait for.
+ */
+typedef struct graph_source {
+    int socket;
+    size_t start, end;
+    char buffer[1 << 16];
+} graph_source;
+
 typedef enum graph_reading { GRAPH_READ, GRAPH_NO_MORE, GRAPH_BROKEN } graph_reading;
 
 /* Free the graph whatever the result. */
-graph_reading graph_read(FILE *in, graph *heap);
+graph_reading graph_read(graph_source *in, graph *heap);
 void graph_free(graph *heap);
 
 static inline const heap_name *graph_type(const graph *heap, uint32_t block) {

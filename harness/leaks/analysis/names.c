@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_LISTED = 32 };
+enum { MOST_LISTED = 256 };
 
 heap_name name_create(cb_name_kind kind, uint32_t number, const char *text, size_t length) {
     /* A frame is the same root at any depth. */
@@ -109,8 +109,8 @@ void path_add_type(char **path, const heap_name *type) {
     }
 }
 
-/* Takes over `item`. */
-static void add_once(json_t *list, json_t *item) {
+static void add_once(json_t *list, const char *text) {
+    json_t *item = results_text(text);
     bool is_wanted = json_array_size(list) < MOST_LISTED;
     for (size_t i = 0; is_wanted && i < json_array_size(list); i++)
         is_wanted = !json_equal(json_array_get(list, i), item);
@@ -121,7 +121,7 @@ static void add_once(json_t *list, json_t *item) {
 
 void finding_add_class(json_t *finding, const char *list, const heap_name *type) {
     if (name_is_object(type))
-        add_once(json_object_get(finding, list), results_text(name_of_type(type)));
+        add_once(json_object_get(finding, list), name_of_type(type));
 }
 
 static json_t *closure_of(json_t *closures, const heap_name *type) {
@@ -147,7 +147,7 @@ void finding_add_closure(json_t *finding, const heap_name *type, const heap_name
     if (!closure || (label->kind != CB_LABEL_THIS && label->kind != CB_LABEL_VARIABLE))
         return;
     char *variable = text_printf("$%s", label->kind == CB_LABEL_THIS ? "this" : label->text);
-    add_once(json_object_get(closure, "holds"), results_text(variable));
+    add_once(json_object_get(closure, "holds"), variable);
     free(variable);
 }
 

@@ -11,8 +11,9 @@
 /* In fewer, a program is still loading what it needs. */
 enum { FEWEST_JOBS = 8 };
 
-/* For the samples of one probe. */
-#define PROBE_SECONDS 2.0
+/* The samples of one probe may take five times as long as the jobs do, within these bounds. */
+#define LEAST_PROBE_SECONDS 0.5
+#define MOST_PROBE_SECONDS 2.0
 
 static bool has_same_values(const cell *one, const cell *other) {
     if (one->php || other->php)
@@ -35,8 +36,9 @@ static double probe_growth(const trial *one) {
         return NAN;
     if (probe_is_enough(found))
         return growth_per_job(&found->reachable);
-    measurement *probe = found->reachable_samples ? probe_again(&settings, found, PROBE_SECONDS)
-                                                  : probe_reachable(&settings, PROBE_SECONDS);
+    double seconds = fmin(fmax(5 * found->cpu_seconds, LEAST_PROBE_SECONDS), MOST_PROBE_SECONDS);
+    measurement *probe = found->reachable_samples ? probe_again(&settings, found, seconds)
+                                                  : probe_reachable(&settings, seconds);
     double per_job =
         probe && probe->outcome == OUTCOME_OK ? growth_per_job(&probe->reachable) : (double)NAN;
     measurement_free(probe);

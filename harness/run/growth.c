@@ -61,7 +61,7 @@ static double slope_through(const curve *points, double heap) {
     return fmax(fall, rise) <= fmax(NEGLIGIBLE * heap, JITTER_BYTES) ? 0 : (double)NAN;
 }
 
-/* The lowest point between each fall and rise of at least half of the deepest fall. */
+/* The lowest point between each fall and rise of at least half of the deepest fall: one or more. */
 static curve troughs_of(const curve *points, double deepest) {
     curve troughs = {0};
     size_t peak = 0, low = 0;
@@ -80,7 +80,9 @@ static curve troughs_of(const curve *points, double deepest) {
             peak = i;
         }
     }
-    if (falling && points->bytes[peak] - points->bytes[low] >= 0.9 * deepest)
+    /* The run may end before the last fall has. */
+    if (falling &&
+        (troughs.count == 0 || points->bytes[peak] - points->bytes[low] >= 0.9 * deepest))
         curve_extend(&troughs, points->job[low], points->bytes[low]);
     return troughs;
 }
@@ -99,15 +101,18 @@ static double deepest_ripple(const curve *points, double deepest) {
     return ripple;
 }
 
+static bool are_level(const curve *troughs) {
+    return floor_is_jitter(fabs(curve_rise(troughs)) + curve_deepest_fall(troughs),
+                           curve_span(troughs));
+}
+
 /* A second, smaller buffer leaves each trough up to its `ripple` above the floor. Among many
  * troughs some are on it, but a few can rise or stay level by chance. */
 static double slope_of_troughs(const curve *troughs, double ripple, double heap) {
     double slope = slope_through(troughs, heap);
     if (troughs->count > MANY_TROUGHS || slope * curve_span(troughs) > CLEAR_OF_SCATTER * ripple)
         return slope;
-    bool is_level = floor_is_jitter(fabs(curve_rise(troughs)) + curve_deepest_fall(troughs),
-                                    curve_span(troughs));
-    return slope == 0 && (is_level || ripple <= NEGLIGIBLE * heap) ? 0 : (double)NAN;
+    return slope == 0 && (are_level(troughs) || ripple <= NEGLIGIBLE * heap) ? 0 : (double)NAN;
 }
 
 static bool are_evenly_spaced(const curve *troughs) {
@@ -125,29 +130,32 @@ static bool swings_have_ended(const curve *troughs, double end) {
     return end - curve_end(troughs) > fmax(OVERDUE * longest_gap, end / 4);
 }
 
+static bool are_enough(const curve *troughs, double end) {
+    return troughs->count >= FEWEST_TROUGHS && curve_span(troughs) >= end / 3;
+}
+
+/* Small falls at odd times are scatter, and all the points say more than their troughs do. */
+static bool only_scatters(const curve *points, const curve *troughs, double fall) {
+    double small =
+        fmax(curve_rise(points) / 10, fmax(NEGLIGIBLE * curve_highest(points), JITTER_BYTES));
+    return fall <= small && !(are_enough(troughs, curve_end(points)) && are_evenly_spaced(troughs));
+}
+
 double growth_per_job(const growth *record) {
     curve points = after_warm_up(record);
     while (points.count >= FEWEST_SAMPLES) {
-        double fall = curve_deepest_fall(&points), heap = curve_highest(&points),
-               end = curve_end(&points);
+        double fall = curve_deepest_fall(&points), heap = curve_highest(&points);
         if (fall == 0)
             return floor_slope(points, 0);
         curve troughs = troughs_of(&points, fall);
-        bool swings_little =
-            fall <= fmax(curve_rise(&points) / 10, fmax(NEGLIGIBLE * heap, JITTER_BYTES));
-        bool enough_troughs = troughs.count >= FEWEST_TROUGHS && curve_span(&troughs) >= end / 3;
-        if (swings_little && !(enough_troughs && are_evenly_spaced(&troughs))) {
+        if (only_scatters(&points, &troughs, fall))
             return slope_through(&points, heap);
-        } else if (swings_have_ended(&troughs, end)) {
+        if (swings_have_ended(&troughs, curve_end(&points)))
             points = curve_from(&points, curve_end(&troughs));
-        } else if (enough_troughs) {
+        else if (are_enough(&troughs, curve_end(&points)))
             return slope_of_troughs(&troughs, deepest_ripple(&points, fall), heap);
-        } else {
-            return troughs.count > 1 &&
-                           floor_is_jitter(fabs(curve_rise(&troughs)), curve_span(&troughs))
-                       ? 0
-                       : (double)NAN;
-        }
+        else
+            return troughs.count > 1 && are_level(&troughs) ? 0 : (double)NAN;
     }
     return NAN;
 }

@@ -15,8 +15,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
-                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+set(CYCLEBENCH_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla)
+set(CYCLEBENCH_C_WARNINGS -Wstrict-prototypes -Wmissing-prototypes)
+add_compile_options(${CYCLEBENCH_WARNINGS} "$<$<COMPILE_LANGUAGE:C>:${CYCLEBENCH_C_WARNINGS}>"
                     -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 if(CYCLEBENCH_WERROR)
   add_compile_options(-Werror)

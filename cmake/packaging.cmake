@@ -1,9 +1,5 @@
 # What is installed beside build/cyclebench, and the TGZ and DEB packages that `cpack` makes.
 
-if(NOT TARGET extension)
-  add_subdirectory(strategies/hosts/zend)
-endif()
-
 if(TARGET cyclebench-micro)
   install(TARGETS cyclebench-micro)
 endif()
@@ -15,8 +11,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The cyclebench project")
 set(CPACK_PACKAGE_VENDOR "cyclebench")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Compares models of PHP's collectors on built-in workloads or your own scripts,
-checks them against an oracle, and recommends a collection policy.")
+    "Compares garbage collectors on models of PHP and inside a stock PHP binary,
+checks them against an oracle, finds leaks, and recommends a collection policy.")
 set(CPACK_PACKAGE_FILE_NAME
     "${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
 
@@ -24,7 +20,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON) # dpkg-shlibdeps adds the libraries that are linked
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "php-cli")
+# PHP, and the libraries of the apps.
+file(STRINGS workloads/apps/packages.txt suggested REGEX "^[a-z]")
+list(TRANSFORM suggested REPLACE " .*" "")
+list(JOIN suggested ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "${PROJECT_SOURCE_DIR}/build[^/]*/")

@@ -16,7 +16,4 @@ add_executable(cyclebench main.c)
 target_link_libraries(cyclebench PRIVATE cyclebench_harness)
 install(TARGETS cyclebench)
 
-file(GLOB micro CONFIGURE_DEPENDS micro/CMakeLists.txt)
-if(micro)
-  add_subdirectory(micro)
-endif()
+add_subdirectory(micro)

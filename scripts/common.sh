@@ -9,7 +9,12 @@ build_packages=(gcc:cc g++:c++ libc6-dev make:make cmake:cmake pkg-config:pkg-co
     libjansson-dev libjemalloc-dev libbenchmark-dev)
 php_packages=(php-cli:php php-dev:php-config)
 # shellcheck disable=SC2034 # for the scripts that source this one
-plot_packages=(gnuplot-nox:gnuplot fonts-dejavu-core)
+{
+    plot_packages=(gnuplot-nox:gnuplot fonts-dejavu-core)
+    # With these, the build leaves no C file out.
+    source_packages=("${build_packages[@]}" "${php_packages[@]}" libcmocka-dev libgc-dev)
+    lint_packages=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck jq:jq)
+}
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -43,7 +48,7 @@ is_installed() {
 install_missing() {
     local entry missing=() as_root=()
     for entry; do
-        is_installed "$entry" || missing+=("${entry%:*}")
+        [[ " ${missing[*]} " == *" ${entry%:*} "* ]] || is_installed "$entry" || missing+=("${entry%:*}")
     done
     ((${#missing[@]} > 0)) || return 0
     if ! command -v apt-get >/dev/null; then
@@ -63,11 +68,12 @@ install_missing() {
         die 1 "could not install: ${missing[*]}"
 }
 
-# install_apps: PHP, what builds an extension for it, and the libraries that the apps use.
+# install_apps [PACKAGE[:COMMAND]...]: PHP, what builds an extension for it, the libraries that the
+# apps use, and these.
 install_apps() {
     local libraries
     mapfile -t libraries < <(awk '/^[a-z]/ { print $1 }' "$root/workloads/apps/packages.txt")
-    install_missing "${php_packages[@]}" "${libraries[@]}"
+    install_missing "${php_packages[@]}" "${libraries[@]}" "$@"
 }
 
 # configure FOLDER [CMAKE_OPTION...]

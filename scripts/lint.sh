@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Checks the code with clang-format, clang-tidy and shellcheck.
+# Checks the code with clang-format, clang-tidy and shellcheck, and installs them if need be.
 #
 #   scripts/lint.sh [FILE|FOLDER...]     the default is the whole project
 #
-# clang-tidy reads the compile commands of $BUILD (default build/), which is configured with the
-# tests on if it has none. `clang-format -i FILE` mends the layout.
+# clang-tidy checks a file once for each way that $BUILD (default build/) compiles it: a collector
+# once for each host. A C file that the build leaves out is an error.
+# `clang-format -i FILE` mends the layout.
 set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
@@ -26,17 +27,31 @@ while IFS= read -r file; do
     esac
 done <<<"$files"
 
-tidy() {
-    [[ -f $build/compile_commands.json ]] || configure "$build" -DCYCLEBENCH_TESTS=ON
-    printf '%s\0' "$@" | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
+# in_batches SIZE COMMAND...: gives it the NUL-ended names on standard input, on every core.
+in_batches() { xargs -0 -n "$1" -P "$(nproc)" "${@:2}"; }
+
+check_layout() { printf '%s\0' "$@" | in_batches 50 clang-format --dry-run --Werror; }
+
+check_shell() {
+    printf '%s\0' "$@" | in_batches 4 shellcheck --external-sources --source-path=SCRIPTDIR
+}
+
+check_c() {
+    local left_out
+    configure "$build" -DCYCLEBENCH_TESTS=ON || return
+    left_out=$(comm -23 <(printf '%s\n' "$@" | sort -u) \
+        <(jq -r '.[].file' "$build/compile_commands.json" | xargs -d '\n' realpath -m | sort -u))
+    [[ -z $left_out ]] || die 1 "$build does not compile these, so they cannot be checked: $left_out"
+    printf '%s\0' "$@" | in_batches 4 clang-tidy --quiet -p "$build" 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
+install_missing "${source_packages[@]}" "${lint_packages[@]}"
 status=0
-((${#formatted[@]} == 0)) || clang-format --dry-run --Werror "${formatted[@]}" || status=1
-((${#shell[@]} == 0)) || shellcheck --external-sources --source-path=SCRIPTDIR "${shell[@]}" || status=1
-((${#compiled[@]} == 0)) || tidy "${compiled[@]}" || status=1
+((${#formatted[@]} == 0)) || check_layout "${formatted[@]}" || status=1
+((${#shell[@]} == 0)) || check_shell "${shell[@]}" || status=1
+((${#compiled[@]} == 0)) || check_c "${compiled[@]}" || status=1
 
-((status == 0)) && verdict=clean || verdict="problems above"
-echo "lint: ${#formatted[@]} C files and ${#shell[@]} shell scripts: $verdict"
+((status == 0)) && outcome=clean || outcome="problems above"
+echo "lint: ${#formatted[@]} C files and ${#shell[@]} shell scripts: $outcome"
 exit "$status"

@@ -16,11 +16,10 @@ case ${1-} in
 --all) all=ON && shift ;;
 esac
 
-packages=("${build_packages[@]}" "${plot_packages[@]}" libcmocka-dev php-cli:php php-parser jq:jq
-    hyperfine:hyperfine libxml2-utils:xmllint file:file dpkg-dev:dpkg-shlibdeps)
-[[ $all == OFF ]] ||
-    packages+=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck)
-install_missing "${packages[@]}"
+packages=("${source_packages[@]}" "${plot_packages[@]}" jq:jq hyperfine:hyperfine valgrind:valgrind
+    libxml2-utils:xmllint file:file patch:patch dpkg-dev:dpkg-shlibdeps)
+[[ $all == OFF ]] || packages+=("${lint_packages[@]}")
+install_apps "${packages[@]}"
 
 # run_tests FOLDER [CTEST_OPTION...]
 run_tests() {

@@ -68,17 +68,20 @@ install_missing() {
         die 1 "could not install: ${missing[*]}"
 }
 
-# install_apps [PACKAGE[:COMMAND]...]: PHP, what builds an extension for it, the libraries that the
-# apps use, and these.
+# Prints the packages that the apps use, one to a line.
+app_packages() { awk '/^[a-z]/ { print $1 }' "$root/workloads/apps/packages.txt"; }
+
+# install_apps: PHP, what builds an extension for it, and the libraries that the apps use.
 install_apps() {
     local libraries
-    mapfile -t libraries < <(awk '/^[a-z]/ { print $1 }' "$root/workloads/apps/packages.txt")
-    install_missing "${php_packages[@]}" "${libraries[@]}" "$@"
+    mapfile -t libraries < <(app_packages)
+    install_missing "${php_packages[@]}" "${libraries[@]}"
 }
 
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
-    cmake -S "$root" -B "$1" -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF "${@:2}" >/dev/null
+    cmake -S "$root" -B "$1" --no-warn-unused-cli -DCMAKE_RULE_MESSAGES=OFF \
+        -DCMAKE_TARGET_MESSAGES=OFF "${@:2}" >/dev/null
 }
 
 # compile FOLDER [TARGET...]: silent unless it fails.

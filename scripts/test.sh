@@ -16,10 +16,11 @@ case ${1-} in
 --all) all=ON && shift ;;
 esac
 
-packages=("${source_packages[@]}" "${plot_packages[@]}" jq:jq hyperfine:hyperfine valgrind:valgrind
+mapfile -t packages < <(app_packages)
+packages+=("${source_packages[@]}" "${plot_packages[@]}" jq:jq hyperfine:hyperfine valgrind:valgrind
     libxml2-utils:xmllint file:file patch:patch dpkg-dev:dpkg-shlibdeps)
 [[ $all == OFF ]] || packages+=("${lint_packages[@]}")
-install_apps "${packages[@]}"
+install_missing "${packages[@]}"
 
 # run_tests FOLDER [CTEST_OPTION...]
 run_tests() {

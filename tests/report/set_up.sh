@@ -27,7 +27,7 @@ installs_only_missing() {
     install_as 1000 present other-source:env
     equal "$(<calls)" ''
     exits 0 'Installing the missing packages: absent removed' \
-        install_as 0 present absent:no-such-command removed
+        install_as 0 present absent:no-such-command removed absent
     has calls 'install --no-install-recommends absent removed'
     exits 1 'there is no sudo; as root: apt-get install absent' install_as 1000 absent
 
@@ -38,12 +38,16 @@ installs_only_missing() {
     equal "$(grep -c sudo calls)" 2
 }
 
-# works PROGRAM: its twins, its PHP driver and its plots need no file of the checkout.
+# works PROGRAM: its twins, apps, extension, PHP driver and plots need no file of the checkout.
 works() {
     "$1" run -s php82 -w ring -n 300 --repeat 1 --php php -o run.json >stdout
     equal "$(jq -c '[.results[] | .strategy, .status]' run.json)" '["php82","ok","real","ok"]'
     "$1" report run.json -o out >stdout
     has out/index.html 'id="heap"'
+    if [[ -d $BUILD/lib/cyclebench ]]; then
+        "$1" run -s paced -w twig -n 2 --repeat 1 --inside php -o app.json >stdout
+        equal "$(jq -c '[.results[] | .strategy, .status]' app.json)" '["paced","ok","real","ok"]'
+    fi
     if grep -qF "$(realpath "$tests/../..")/" "$1"; then
         fail "$1 knows the checkout's path"
     fi
@@ -61,10 +65,13 @@ packages() {
     for package in libjansson4 libjemalloc2 gnuplot-nox; do
         has depends "$package"
     done
+    dpkg-deb --field packages/*.deb Suggests >suggests
+    has suggests php-twig
     dpkg-deb --extract packages/*.deb deb
     works deb/usr/bin/cyclebench
     tar -xf packages/*.tar.gz
     cmp cyclebench-*/bin/cyclebench deb/usr/bin/cyclebench
+    equal "$(cd cyclebench-*/ && find . -type f | sort)" "$(cd deb/usr && find . -type f | sort)"
 }
 
 "$1"

@@ -111,12 +111,13 @@ static void collect(cb_traced *heap) {
     cb_weak_update(heap, CB_WHOLE_HEAP, survivor, self, "is copied to the other space");
     cb_bump_truncate(heap, &from, NULL, NULL);
     cb_large_end_marking(&heap->large);
-    cb_large_sweep(heap, UINT64_MAX);
     cb_traced_end_run(heap, 2 * self->small_bytes + heap->large.live_bytes, self->containers);
     heap->trigger = heap->bytes + cb_traced_growth(heap);
 }
 
-static uint64_t reserve(const cb_traced *heap) { return (heap->bytes - heap->large.bytes) / 2; }
+static uint64_t reserve(const cb_traced *heap) {
+    return (heap->bytes - (heap->large.bytes - heap->large.dead_bytes)) / 2;
+}
 
 const cb_tracing_collector cb_copying = {.common = CB_TRACING({0}),
                                          .state_size = sizeof(copying),

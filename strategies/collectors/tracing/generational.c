@@ -206,7 +206,7 @@ static void step(cb_traced *heap) {
 
 const cb_tracing_collector cb_generational = {
     .common = CB_TRACING(
-        {"nursery", "bytes allocated between two minor collections", 1 << 21, 256, 1e10, true}),
+        {"nursery", "bytes allocated between two minor collections", 1 << 20, 256, 1e10, true}),
     .state_size = sizeof(generational),
     .begin_request = begin_request,
     .refill = refill,

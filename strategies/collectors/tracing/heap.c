@@ -168,6 +168,7 @@ static void collect_and_finalize(cb_traced *heap, const char *cause) {
         work(heap, heap->collector->collect,
              "destructors have run, so their objects can now be freed");
     }
+    cb_large_sweep(heap, UINT64_MAX);
 }
 
 uint64_t cb_traced_collect(cb_traced *heap) {

@@ -161,7 +161,6 @@ CB_INLINE void update_block(const cb_traced *heap, cb_block *block) {
     }
 }
 
-/* Dead large blocks have been swept. */
 static void update_pointers(cb_traced *heap, const mark_compact *self) {
     host_visit_roots(heap, forward, NULL);
     for (page *each = first_page(self); each; each = page_after(each)) {
@@ -170,8 +169,9 @@ static void update_pointers(cb_traced *heap, const mark_compact *self) {
         }
     }
     for (size_t i = 0; i < heap->large.all.count; i++) {
-        if (cb_large_header_of(heap->large.all.items[i])->is_block) {
-            update_block(heap, heap->large.all.items[i]);
+        cb_block *start = heap->large.all.items[i];
+        if (cb_large_header_of(start)->is_block && cb_large_is_marked(&heap->large, start)) {
+            update_block(heap, start);
         }
     }
 }
@@ -200,7 +200,6 @@ static void collect(cb_traced *heap) {
     cb_weak_update(heap, CB_WHOLE_HEAP, survivor, &self->marker,
                    "slides down over the freed bytes");
     cb_large_end_marking(&heap->large);
-    cb_large_sweep(heap, UINT64_MAX);
     update_pointers(heap, self);
     for (page *each = first_page(self); each; each = page_after(each)) {
         slide(each);

@@ -38,7 +38,6 @@ static cb_cell_page *new_page(cb_traced *heap, cb_cells *cells) {
     cb_cell_page *page = cb_pages_take(heap);
     *page = (cb_cell_page){.next = cells->pages};
     cells->pages = page;
-    cb_large_sweep(heap, CB_SPACE_PAGE);
     return page;
 }
 

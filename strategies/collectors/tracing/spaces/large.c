@@ -34,6 +34,7 @@ void cb_large_begin_marking(cb_large *large) {
 void cb_large_end_marking(cb_large *large) {
     large->finished = large->marking;
     large->unswept = large->all.count;
+    large->dead_bytes = large->bytes - large->live_bytes;
 }
 
 static void discard(cb_traced *heap, cb_large_header *header) {
@@ -42,12 +43,13 @@ static void discard(cb_traced *heap, cb_large_header *header) {
     all->items[header->position] = last;
     cb_large_header_of(last)->position = header->position;
     heap->large.bytes -= header->size;
+    heap->large.dead_bytes -= header->size;
     host_free_space(heap, header);
 }
 
 void cb_large_sweep(cb_traced *heap, uint64_t enough) {
     cb_large *large = &heap->large;
-    for (uint64_t before = large->bytes; large->unswept > 0 && before - large->bytes < enough;) {
+    for (uint64_t before = large->bytes; large->dead_bytes > 0 && before - large->bytes < enough;) {
         cb_large_header *header = cb_large_header_of(large->all.items[--large->unswept]);
         if (header->mark < large->finished) {
             discard(heap, header);

@@ -1,6 +1,8 @@
 /*
  * The space of large blocks and storage. Each is allocated singly, behind a header with its mark,
  * and no collector moves it. A mark is the number of the marking that set it, so none is cleared.
+ *
+ * A dead one is given back only when a space is about to grow, so malloc can reuse it at once.
  */
 #ifndef CYCLEBENCH_COLLECTORS_TRACING_SPACES_LARGE_H
 #define CYCLEBENCH_COLLECTORS_TRACING_SPACES_LARGE_H
@@ -23,6 +25,7 @@ typedef struct cb_large {
     uint64_t finished;   /* and of the latest to end */
     uint64_t live_bytes; /* that the latest has marked */
     uint64_t bytes;      /* not yet given back */
+    uint64_t dead_bytes; /* of those, the ones that wait to be swept */
 } cb_large;
 
 /* It first sweeps, until it has freed as much as it needs. */

@@ -23,6 +23,7 @@ void *cb_pages_take(cb_traced *heap) {
         pages->spare = *(void **)page;
         return page;
     }
+    cb_large_sweep(heap, CB_SPACE_PAGE);
     if (!cb_region_fits(&pages->unused, CB_SPACE_PAGE)) {
         pages->unused = new_chunk(heap, CHUNK_SIZE);
 #ifdef MADV_POPULATE_WRITE

@@ -62,5 +62,4 @@ void cb_swept_collect(cb_traced *heap, cb_swept *swept) {
     cb_swept_shade_roots(swept);
     trace(&swept->marker, CB_UNLIMITED);
     cb_swept_end_marking(swept);
-    cb_large_sweep(heap, UINT64_MAX);
 }

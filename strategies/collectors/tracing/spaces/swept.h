@@ -25,7 +25,7 @@ bool cb_swept_trace(cb_swept *swept, int64_t *budget);
 /* With nothing grey, and nothing white in a root: ends the run. Sweeping is left to allocation. */
 void cb_swept_end_marking(cb_swept *swept);
 
-/* All of the steps, in a run that has begun; and it gives dead large blocks back at once. */
+/* All of the steps, in a run that has begun. */
 void cb_swept_collect(cb_traced *heap, cb_swept *swept);
 
 #endif

@@ -125,6 +125,11 @@ static void it_collects_before_it_fails_at_the_limit(void **state) {
         "}",
         "<?php function job($n) { $a = []; for ($i = 0; $i < 16000; $i++) { $a[] = $i; } }",
         "<?php function job($n) { $a = []; for ($i = 0; $i < 8000; $i++) { $a[-$i] = $i; } }",
+        "<?php function job($n) { $a = []; for ($i = 0; $i < 16000; $i += 2) { $a[$i] = 1;"
+        "  $a[$i + 1] = 2; } }",
+        "<?php $a = []; for ($i = 1; $i < 15000; $i++) { $a[-$i] = 1; unset($a[8000 - $i]); }"
+        "function job($n) { global $a; for ($i = 0; $i < 9000; $i++) { $k = 15000 + 9000 * $n + $i;"
+        "  $a[-$k] = 1; unset($a[8000 - $k]); } gc_collect_cycles(); }",
         "<?php function job($n) { $s = 'ab'; $t = str_repeat('x', 9000);"
         "  for ($i = 0; $i < 90; $i++) { $s .= $t; } }",
         "<?php $a = [[]]; for ($i = 0; $i < 16000; $i++) { $a[0][] = $i; }"
@@ -142,6 +147,7 @@ static void it_collects_before_it_fails_at_the_limit(void **state) {
             cb_config config = {.memory_limit = MIB, .gc_off = i % 2};
             scripted run = finished(strategy->name, config, texts[i / 2], 8);
             assert_in_range(scripted_status(&run).peak_bytes, MIB / 2, MIB);
+            assert_in_range(scripted_status(&run).runs, 1, 200);
             scripted_close(&run);
         }
     }

@@ -18,6 +18,7 @@ void *cb_large_allocate(cb_traced *heap, size_t size, bool is_block) {
 
 void *cb_large_grow(cb_traced *heap, void *start, size_t size) {
     cb_large *large = &heap->large;
+    cb_large_sweep(heap, size - cb_large_header_of(start)->size);
     cb_large_header *header =
         host_resize_space(heap, cb_large_header_of(start), sizeof *header + size);
     if (header->mark == large->marking) {

@@ -3,7 +3,8 @@
  * variable points into the heap yet, so the roots are exact and any block may move.
  *
  * Nothing can be collected once the operation has begun. So near the memory limit, its safe point
- * first works out the most that it could allocate, and collects if that would not fit.
+ * first works out the most that it could allocate, and collects if that would not fit. The figure
+ * must be small for an operation that allocates little, or a loop of those would collect each time.
  */
 #include "core/frames.h"
 #include "hosts/php7/uncounted/model.h"
@@ -22,11 +23,20 @@ static size_t storage_size(const cb_core *core, const p7_array *array) {
     return array && array->data ? p7_storage_size(core, array->is_hash, array->capacity) : 0;
 }
 
+/* Whether one more key needs no new storage. A hash with enough holes closes them instead. */
+static bool has_room_for(cb_core *core, const p7_array *array, const cb_step *step) {
+    if (array->is_hash) {
+        return array->used + array->reserved < array->capacity ||
+               array->used > array->count + array->count / 32;
+    }
+    cb_key key = step->kind == CB_STEP_APPEND ? cb_integer_key(array->next_key)
+                                              : p7_key(core, step, CB_PEEK);
+    return array->data && !key.bytes && key.hash >= array->used && key.hash < array->capacity;
+}
+
 /* For one more key. A list may become a hash, and that hash may then double. */
-static size_t growth_need(const cb_core *core, const p7_array *array, const cb_step *step) {
-    bool is_next = step->kind == CB_STEP_APPEND && array->next_key == array->used;
-    if (array->data && array->used + array->reserved < array->capacity &&
-        (array->is_hash || is_next)) {
+static size_t growth_need(cb_core *core, const p7_array *array, const cb_step *step) {
+    if (has_room_for(core, array, step)) {
         return 0;
     }
     size_t doubled = p7_storage_size(core, true, 2 * (size_t)array->capacity);

@@ -172,7 +172,7 @@ static void empty_nursery(cb_traced *heap, generational *self,
     cb_weak_resurrect(heap, CB_YOUNG_BLOCKS, finalizable_survivor, promote, self);
     promote_descendants(self, &heap->gc->stack);
     cb_weak_update(heap, CB_YOUNG_BLOCKS, survivor, self,
-                   "is copied from the nursery to the old space");
+                   "is reached, so it is copied out of the nursery");
     heap->bytes -= 2 * young_bytes(heap) - self->promoted_bytes;
     cb_scrub(heap, self->nursery_start, self->nursery.next);
     self->nursery.next = self->nursery_start;

@@ -35,10 +35,10 @@ typedef struct cb_tracing_collector {
     /* The rest may be NULL. */
     void (*step)(cb_traced *heap); /* `bytes` has passed `trigger`; the default is `collect` */
     void (*stored)(cb_traced *heap, cb_field *field, cb_block *target);
-    void (*reshaped)(cb_traced *heap,
-                     cb_block *block); /* it has new storage, or its slots have moved */
-    void (*born)(cb_traced *heap,
-                 cb_block *block);              /* outside the host's region; not filled in yet */
+    /* The block has new storage, or its slots have moved. */
+    void (*reshaped)(cb_traced *heap, cb_block *block);
+    /* The block was allocated outside the host's region, and is not filled in yet. */
+    void (*born)(cb_traced *heap, cb_block *block);
     uint64_t (*reserve)(const cb_traced *heap); /* the part of `bytes` kept for copying into */
 } cb_tracing_collector;
 

@@ -22,8 +22,8 @@ typedef struct cb_storage {
 
 CB_INLINE cb_traced *host_traced_of(cb_gc *gc);
 
-CB_INLINE size_t host_size_of(const cb_traced *heap,
-                              const cb_block *block); /* without its storage */
+/* Without its storage. */
+CB_INLINE size_t host_size_of(const cb_traced *heap, const cb_block *block);
 CB_INLINE cb_storage host_storage_of(const cb_traced *heap, const cb_block *block);
 CB_INLINE void host_set_storage(cb_block *block, void *start);
 

@@ -84,12 +84,13 @@ static void step(cb_traced *heap) {
     }
 }
 
-/* A marking that is under way has kept what died since it began, so it starts again. */
+/* A marking that is under way would keep what has died since it began, so it is given up. */
 static void collect(cb_traced *heap) {
     incremental *self = heap->state;
-    if (!self->is_marking) {
-        cb_traced_begin_run(heap, NULL);
+    if (self->is_marking) {
+        cb_traced_end_run(heap, heap->bytes, heap->containers);
     }
+    cb_traced_begin_run(heap, NULL);
     cb_swept_collect(heap, &self->swept);
     rest(heap, self);
 }

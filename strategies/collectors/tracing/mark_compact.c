@@ -51,6 +51,11 @@ CB_INLINE void mark_small(cb_stamp stamp, void *start, size_t size, bool is_bloc
     home->live[last / 64] |= bits & (2 * bit_of(last) - 1);
 }
 
+CB_INLINE void prefetch_mark(cb_stamp stamp, void *start) {
+    (void)stamp;
+    __builtin_prefetch(&((page *)cb_page_of(start))->live[word_of(start) / 64]);
+}
+
 #include "collectors/tracing/spaces/marking.h"
 
 static page *first_page(const mark_compact *self) { return (page *)self->space.first; }
@@ -198,7 +203,7 @@ static void collect(cb_traced *heap) {
     char *end = NULL;
     page *last = plan(self, &end);
     cb_weak_update(heap, CB_WHOLE_HEAP, survivor, &self->marker,
-                   "slides down over the freed bytes");
+                   "slides down over what is not marked");
     cb_large_end_marking(&heap->large);
     update_pointers(heap, self);
     for (page *each = first_page(self); each; each = page_after(each)) {

@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-#define CACHE_LINE 64
-#define FIRST_CELL ((sizeof(cb_cell_page) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE)
+#define FIRST_CELL ((sizeof(cb_cell_page) + CB_CACHE_LINE - 1) / CB_CACHE_LINE * CB_CACHE_LINE)
 
 static size_t capacity_of(const cb_cell_page *page) {
     return (CB_SPACE_PAGE - FIRST_CELL) / page->cell_size;

@@ -18,8 +18,7 @@
 typedef struct cb_cell_marks {
     uint64_t marking;
     uint64_t count;
-    uint64_t
-        bits[CB_SPACE_PAGE / CB_SMALLEST_BLOCK / 64]; /* by the address at which a cell starts */
+    uint64_t bits[CB_SPACE_PAGE / CB_SMALLEST_BLOCK / 64]; /* by where a cell starts */
 } cb_cell_marks;
 
 typedef struct cb_cell_page {
@@ -65,6 +64,12 @@ CB_INLINE cb_cell_marks *cb_cell_marks_of(cb_stamp stamp, void *cell) {
 CB_INLINE bool cb_cells_is_marked(cb_stamp stamp, void *cell) {
     const cb_cell_marks *marks = cb_cell_marks_of(stamp, cell);
     return marks->marking == stamp.marking && cb_cell_bit(marks, cell);
+}
+
+CB_INLINE void cb_cells_prefetch_mark(cb_stamp stamp, void *cell) {
+    const cb_cell_marks *marks = cb_cell_marks_of(stamp, cell);
+    __builtin_prefetch(marks);
+    __builtin_prefetch(&marks->bits[cb_page_offset(cell) / CB_SMALLEST_BLOCK / 64]);
 }
 
 /* For a cell that is not marked yet. */

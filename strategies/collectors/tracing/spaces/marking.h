@@ -4,6 +4,7 @@
  *
  *     bool is_small_marked(cb_stamp stamp, void *start);
  *     void mark_small(cb_stamp stamp, void *start, size_t size, bool is_block);
+ *     void prefetch_mark(cb_stamp stamp, void *start);    `start` may be a large block
  *
  * An edge's target is stacked unseen. It then waits in a short queue while the processor fetches
  * it, and only at the far end is it tested and marked.
@@ -108,6 +109,13 @@ CB_INLINE size_t scan_grey(cb_marker *marker, target_stack *stack, size_t most) 
 
 CB_INLINE bool has_grey(const cb_marker *marker) { return marker->current || marker->grey.count; }
 
+/* The first slots of most blocks reach into a second cache line. */
+CB_INLINE void prefetch(const cb_marks *marks, cb_block *block) {
+    __builtin_prefetch(block);
+    __builtin_prefetch((char *)block + CB_CACHE_LINE);
+    prefetch_mark(marks->stamp, block);
+}
+
 /* Marks a block that has come through the queue, and returns the work done. */
 CB_INLINE size_t reach(cb_marker *marker, cb_marks *marks, target_stack *stack, cb_block *block,
                        size_t most) {
@@ -123,6 +131,16 @@ CB_INLINE size_t reach(cb_marker *marker, cb_marks *marks, target_stack *stack, 
     return slots + 1;
 }
 
+/* No target may wait between slices, since the program may grow a large string, which moves it. */
+static void shade_targets(cb_marker *marker, target_stack stack) {
+    for (cb_block **each = stack.bottom; each != stack.top; each++) {
+        if (stack.top - each > QUEUE_LENGTH) {
+            prefetch(&marker->marks, each[QUEUE_LENGTH]);
+        }
+        shade(marker, *each);
+    }
+}
+
 /* Marks on from the grey blocks, through about `budget` slots. Returns what is left of that. */
 static int64_t trace(cb_marker *marker, int64_t budget) {
     size_t most = budget < SLOTS_AT_ONCE ? (size_t)budget : SLOTS_AT_ONCE;
@@ -133,16 +151,15 @@ static int64_t trace(cb_marker *marker, int64_t budget) {
     size_t out = 0;
     while (budget > 0) {
         if (stack.top != stack.bottom) {
-            __builtin_prefetch(queue[in++ % QUEUE_LENGTH] = *--stack.top);
+            prefetch(&marks, queue[in++ % QUEUE_LENGTH] = *--stack.top);
             if (in - out < QUEUE_LENGTH && stack.top != stack.bottom) {
                 continue;
             }
-        } else if (in == out) {
-            if (!has_grey(marker)) {
-                break;
-            }
+        } else if (has_grey(marker)) {
             budget -= (int64_t)scan_grey(marker, &stack, most);
             continue;
+        } else if (in == out) {
+            break;
         }
         budget -= (int64_t)reach(marker, &marks, &stack, queue[out++ % QUEUE_LENGTH], most);
     }
@@ -150,14 +167,11 @@ static int64_t trace(cb_marker *marker, int64_t budget) {
     while (out != in) {
         shade(marker, queue[out++ % QUEUE_LENGTH]);
     }
-    while (stack.top != stack.bottom) {
-        shade(marker, *--stack.top);
-    }
+    shade_targets(marker, stack);
     return budget;
 }
 
-/* Once all that the roots reach is black: does the same for objects that await their destructors.
- */
+/* Once all that the roots reach is black: does the same for objects that await destructors. */
 static void mark_finalizable(cb_marker *marker) {
     cb_weak_resurrect(marker->marks.heap, CB_WHOLE_HEAP, if_marked, shade, marker);
     trace(marker, CB_UNLIMITED);

@@ -10,6 +10,7 @@
 
 #define CB_SPACE_PAGE ((size_t)32 * 1024)
 #define CB_LARGEST_SMALL 3072
+#define CB_CACHE_LINE 64
 #define CB_WORD 8 /* every size is a multiple */
 
 typedef struct cb_traced cb_traced;

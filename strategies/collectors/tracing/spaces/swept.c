@@ -13,6 +13,8 @@ CB_INLINE void mark_small(cb_stamp stamp, void *start, size_t size, bool is_bloc
     cb_cells_mark(stamp, start);
 }
 
+CB_INLINE void prefetch_mark(cb_stamp stamp, void *start) { cb_cells_prefetch_mark(stamp, start); }
+
 #include "collectors/tracing/spaces/marking.h"
 
 void cb_swept_empty(cb_swept *swept) { memset(&swept->cells, 0, sizeof swept->cells); }

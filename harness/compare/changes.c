@@ -119,10 +119,17 @@ static void compare_growth(cell_pair *pair, double tolerance) {
         add_change(pair, name, new > old);
 }
 
+/* Whether the new cell may be slower only because other work took its core. */
+static bool is_excused(const cell_pair *pair, double tolerance) {
+    double more_jobs = entry_number(pair->new, "jobs") / entry_number(pair->old, "jobs");
+    return entry_is_preempted(pair->new) &&
+           !(entry_ratio(pair->new, pair->old, "cpu_seconds").low > more_jobs * (1 + tolerance));
+}
+
 /* The whole interval must be past the tolerance. */
 static void compare_timed(cell_pair *pair, const char *name, estimate ratio, double tolerance) {
     ratio_finding finding = ratio_judge(ratio);
-    bool regression = ratio.low > 1 + tolerance;
+    bool regression = ratio.low > 1 + tolerance && !is_excused(pair, tolerance);
     if (regression || finding == RATIO_LOWER || finding == RATIO_HIGHER)
         json_object_set_new(add_change(pair, name, regression), "ratio", ratio_as_json(ratio));
 }
@@ -161,21 +168,6 @@ static json_t *compare_cell(cell_pair pair, json_t *name, tolerances allowed) {
                      pair.changes);
 }
 
-/* The amount of memory is left out: it varies a little between boots of one machine. */
-static json_t *machine_differences(const json_t *old, const json_t *new) {
-    static const char *const names[] = {"cpu",    "cores",    "architecture", "os",
-                                        "kernel", "compiler", "allocator"};
-    cell_pair pair = {json_object_get(old, "machine"), json_object_get(new, "machine"),
-                      json_array()};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const json_t *before = json_object_get(pair.old, names[i]);
-        const json_t *after = json_object_get(pair.new, names[i]);
-        if ((before || after) && !json_equal(before, after))
-            json_object_del(add_change(&pair, names[i], false), "regression");
-    }
-    return pair.changes;
-}
-
 json_t *changes_between(const json_t *old, const json_t *new, tolerances allowed) {
     const json_t *olds = json_object_get(old, "results"), *news = json_object_get(new, "results");
     pairing pairs = {olds, news, allocate_array(json_array_size(news), sizeof(json_t *)),
@@ -198,6 +190,6 @@ json_t *changes_between(const json_t *old, const json_t *new, tolerances allowed
             json_array_append_new(only_old, name_of(olds, json_array_get(olds, i)));
     free(pairs.partner);
     free(pairs.taken);
-    return must(json_pack("{so so so so}", "machine", machine_differences(old, new), "cells", cells,
-                          "only_old", only_old, "only_new", only_new));
+    return must(json_pack("{so so so so}", "machine", results_machine_differences(old, new),
+                          "cells", cells, "only_old", only_old, "only_new", only_new));
 }

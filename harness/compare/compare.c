@@ -133,8 +133,8 @@ static void print_text(const json_t *found, tally counted, tolerances allowed) {
     if (counted.unclear)
         printf("The time of %zu is unclear: more repeats would narrow it.\n", counted.unclear);
     if (counted.preempted)
-        printf("Other work preempted %zu: their times may be too long, and their pauses are not "
-               "compared.\n",
+        printf("Other work preempted %zu: they regress only if their CPU time does too, and their "
+               "pauses are not compared.\n",
                counted.preempted);
 }
 

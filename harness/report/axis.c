@@ -6,6 +6,7 @@
 #define FAR_APART 12.0     /* the ratio above which SCALE_AUTO is logarithmic */
 #define CLOSE_TOGETHER 1.6 /* the ratio below which SCALE_ZOOM leaves out zero */
 #define LEAST_LOG_SPAN 6.0 /* holds two ticks wherever it lies */
+#define LEAST_RATIO 1.25   /* shown either way, so that a small difference looks small */
 #define NEGLIGIBLE 1e-15   /* and below: zero */
 #define ENORMOUS 1e30      /* and above: missing */
 
@@ -85,6 +86,14 @@ static axis fit_logarithmic(const chart_axis *spec, double low, double high, siz
     return fitted;
 }
 
+static axis fit_ratios(const chart_axis *spec, axis_extent extent, size_t most_ticks) {
+    double low = fmin(extent.least_positive, 1 / LEAST_RATIO),
+           high = fmax(extent.most, LEAST_RATIO);
+    if (high > LEAST_LOG_SPAN / 2 * low)
+        return fit_logarithmic(spec, low, high, most_ticks);
+    return fit_linear(spec, low * 0.97, high * 1.03, most_ticks);
+}
+
 void axis_include(axis_extent *extent, double value) {
     if (value <= NEGLIGIBLE) {
         extent->has_zero = true;
@@ -95,11 +104,15 @@ void axis_include(axis_extent *extent, double value) {
 }
 
 axis axis_fit(const chart_axis *spec, axis_extent extent, size_t most_ticks, double spare) {
+    if (spec->ceiling > 0)
+        extent.most = fmin(extent.most, spec->ceiling);
     bool far_apart = !extent.has_zero && extent.most > FAR_APART * extent.least_positive;
     if (extent.most > spec->floor &&
         (spec->scale == SCALE_LOG || (spec->scale >= SCALE_AUTO && far_apart)))
         return fit_logarithmic(spec, fmax(extent.least_positive, spec->floor), extent.most,
                                most_ticks);
+    if (spec->scale == SCALE_RATIO)
+        return fit_ratios(spec, extent, most_ticks);
     if (spec->scale == SCALE_ZOOM && !extent.has_zero &&
         extent.most < CLOSE_TOGETHER * extent.least_positive)
         return fit_linear(spec, extent.least_positive * 0.9, extent.most * 1.1, most_ticks);

@@ -14,15 +14,17 @@ typedef enum chart_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES, UNIT_PERCENT } c
 typedef enum chart_scale {
     SCALE_LINEAR, /* from zero */
     SCALE_LOG,
-    SCALE_AUTO, /* logarithmic if the values lie far apart */
-    SCALE_ZOOM  /* the same, but leaves out zero if they lie close together */
+    SCALE_RATIO, /* around 1: logarithmic, unless the values lie close to it */
+    SCALE_AUTO,  /* logarithmic if the values lie far apart */
+    SCALE_ZOOM   /* the same, but leaves out zero if they lie close together */
 } chart_scale;
 
 typedef struct chart_axis {
     const char *title; /* the unit is added; a count's title is its unit */
     chart_unit unit;
     chart_scale scale;
-    double floor; /* a logarithmic axis draws smaller values here */
+    double floor;   /* a logarithmic axis draws smaller values here */
+    double ceiling; /* unless it is 0, the axis ends here, and a line that passes it is cut */
 } chart_axis;
 
 /* The values are gnuplot's point types. An outlined one is drawn over the filled one after it. */
@@ -84,7 +86,7 @@ typedef struct chart_panel {
     const char *title; /* NULL leaves the place empty, in a chart that has rows */
     const char *note;  /* a line under the title, or NULL */
     chart_axis x, y;   /* bars lie along x */
-    double mark;       /* a line across the bars at this value, unless it is 0 */
+    double mark;       /* the bars start at a line at this value, unless it is 0 */
     LIST_OF(chart_series) series;
     LIST_OF(chart_bar) bars;
 } chart_panel;

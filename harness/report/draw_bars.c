@@ -7,12 +7,16 @@
 
 enum { ROW_HEIGHT = 19, AXIS_HEIGHT = 52, TEXT_GAP = 6, TICK_SPACING = 40 };
 
-/* A whisker beyond this many times its bar, and past the panel's mark, is cut there, and ends in an
- * arrow. */
+/* A whisker that reaches beyond this factor of its bar's end, and past the panel's mark, is cut
+ * there, and ends in an arrow. */
 #define WHISKER_REACH 2
 
 double bars_height(const chart_panel *panel) {
     return (double)panel->bars.count * ROW_HEIGHT + AXIS_HEIGHT;
+}
+
+static double whisker_start(const chart_panel *panel, const chart_bar *bar) {
+    return fmax(bar->low, fmin(bar->ends[0] / WHISKER_REACH, panel->mark / 1.1));
 }
 
 static double bar_end(const chart_panel *panel, const chart_bar *bar) {
@@ -33,11 +37,18 @@ static double spare_share(const chart_panel *panel, double most, double width) {
     return fmin(spare, 0.7);
 }
 
+static void draw_whisker_half(canvas *on, const chart_bar *bar, double row, double end, bool cut) {
+    fprintf(on->script,
+            "set arrow from %.9g, %g to %.9g, %g front head size screen %s fixed lc rgb '#%06x'\n",
+            bar->ends[0], row, end, row, cut ? "0.006,30" : "0.003,90",
+            bar->colour == COLOUR_INK ? 0x999999U : COLOUR_INK);
+}
+
 static void draw_bar(canvas *on, const chart_panel *panel, const chart_bar *bar, double row) {
     const uint32_t colours[BAR_PARTS] = {bar->colour, pale(bar->colour), COLOUR_GREY};
-    double start = 0;
+    double start = panel->mark;
     for (size_t part = 0; part < BAR_PARTS; part++) {
-        if (!(bar->ends[part] > start))
+        if (!(bar->ends[part] > (part ? start : 0)))
             continue;
         fprintf(
             on->script,
@@ -45,38 +56,51 @@ static void draw_bar(canvas *on, const chart_panel *panel, const chart_bar *bar,
             start, row - 0.36, bar->ends[part], row + 0.36, colours[part]);
         start = bar->ends[part];
     }
-    if (bar->low < bar->high)
-        fprintf(on->script, "set arrow from %.9g, %g to %.9g, %g front %s fixed lc rgb '#%06x'\n",
-                bar->low, row, fmin(bar->high, bar_end(panel, bar)), row,
-                bar->high > bar_end(panel, bar) ? "head size screen 0.006,30"
-                                                : "heads size screen 0.003,90",
-                bar->colour == COLOUR_INK ? 0x999999U : COLOUR_INK);
+    if (!(bar->low < bar->high))
+        return;
+    double low = whisker_start(panel, bar), high = fmin(bar->high, bar_end(panel, bar));
+    draw_whisker_half(on, bar, row, low, low > bar->low);
+    draw_whisker_half(on, bar, row, high, high < bar->high);
 }
 
-void draw_bars(canvas *on, const chart_panel *panel, box area) {
-    size_t longest_label = (size_t)((area.right - area.left) * 0.55 / CHARACTER_WIDTH);
-    double label_width = 0;
+static axis_extent extent_of(const chart_panel *panel) {
     axis_extent extent = {0};
     axis_include(&extent, panel->mark);
     FOR_EACH (bar, panel->bars) {
-        label_width = fmax(label_width, text_width(shortened(bar->label, longest_label)));
+        axis_include(&extent, bar->ends[0]);
         axis_include(&extent, bar_end(panel, bar));
+        if (bar->low < bar->high)
+            axis_include(&extent, whisker_start(panel, bar));
     }
-    box frame = {area.left + label_width + 2 * TEXT_GAP, area.top, area.right - TEXT_GAP,
-                 area.bottom - AXIS_HEIGHT};
+    return extent;
+}
+
+/* Bars that start at a mark go both ways, so their texts stand in a column after the frame. */
+void draw_bars(canvas *on, const chart_panel *panel, box area) {
+    size_t longest_label = (size_t)((area.right - area.left) * 0.55 / CHARACTER_WIDTH);
+    double label_width = 0, column_width = 0;
+    FOR_EACH (bar, panel->bars) {
+        label_width = fmax(label_width, text_width(shortened(bar->label, longest_label)));
+        if (panel->mark > 0 && bar->ends[0] > 0)
+            column_width = fmax(column_width, text_width(bar->text));
+    }
+    box frame = {area.left + label_width + 2 * TEXT_GAP, area.top,
+                 area.right - TEXT_GAP - column_width, area.bottom - AXIS_HEIGHT};
     double width = frame.right - frame.left;
-    axis x = axis_fit(&panel->x, extent, (size_t)fmin(width / TICK_SPACING, 9),
+    axis_extent extent = extent_of(panel);
+    axis x = axis_fit(&panel->x, extent, (size_t)fmax(fmin(width / TICK_SPACING, 9), 2),
                       spare_share(panel, extent.most, width));
     draw_frame(on, frame);
     draw_axis(on, 'x', &x, frame);
     fprintf(on->script, "set yrange [%zu:0]; unset ytics\n", panel->bars.count);
     FOR_EACH (bar, panel->bars) {
         double row = (double)(bar - panel->bars.items) + 0.5, y = frame.top + row * ROW_HEIGHT;
+        double after = panel->mark > 0 ? bar->ends[0] > 0 : axis_position(&x, bar_end(panel, bar));
         draw_bar(on, panel, bar, row);
         draw_text(on, frame.left - TEXT_GAP, y, shortened(bar->label, longest_label), COLOUR_INK,
                   "right");
-        draw_text(on, frame.left + axis_position(&x, bar_end(panel, bar)) * width + TEXT_GAP, y,
-                  bar->text, COLOUR_INK, "font small");
+        draw_text(on, frame.left + after * width + TEXT_GAP, y, bar->text, COLOUR_INK,
+                  "font small");
     }
     if (panel->mark > 0)
         fprintf(on->script, "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead back %s\n",

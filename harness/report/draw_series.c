@@ -222,7 +222,7 @@ void draw_series(canvas *on, const chart_panel *panel, box area) {
             take_line(&in, series);
         }
         FOR_EACH (point, series->points)
-            if (is_known(point) && point->marker != MARKER_NONE)
+            if (is_known(point) && point->marker != MARKER_NONE && point->y <= in.y.high)
                 draw_point(&in, point, series->style.colour);
     }
     draw_labels(&in);

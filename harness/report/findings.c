@@ -25,9 +25,7 @@ static double growth_of(const study_cell *cell) {
     return entry_number(cell->entry, "growth_bytes_per_job");
 }
 
-static double gc_share_of(const study_cell *cell) {
-    return entry_number(cell->entry, "gc_seconds") / entry_number(cell->entry, "wall_seconds");
-}
+static double gc_share_of(const study_cell *cell) { return entry_gc_share(cell->entry); }
 
 static double job_of(const study_cell *cell) {
     return entry_number(cell->entry, "job_max_seconds");
@@ -41,9 +39,7 @@ static double copies_of(const study_cell *cell) {
     return entry_number(cell->entry, "extra_copies");
 }
 
-static double is_flagged(const study_cell *cell) {
-    return json_is_true(json_object_get(cell->entry, "checksum_differs"));
-}
+static double is_flagged(const study_cell *cell) { return cell_is_flagged(cell); }
 
 static double is_unclear(const study_cell *cell) {
     return json_is_true(json_object_get(cell->entry, "growth_unclear"));
@@ -74,21 +70,14 @@ static field field_of(cell_list finished, cell_figure *figure) {
 static const char *names_of(cell_list cells) {
     text_list names = {0};
     FOR_EACH (cell, cells)
-        LIST_ADD(names, (*cell)->label);
+        text_list_include(&names, (*cell)->label);
     return listed(names);
-}
-
-static const study_cell *baseline_of(cell_list cells) {
-    FOR_EACH (cell, cells)
-        if ((*cell)->baseline == (*cell)->entry)
-            return *cell;
-    return NULL;
 }
 
 /* The baseline's share says how much any change can gain. Without one, the largest does. */
 static void tell_gc_share(text_list *said, cell_list finished) {
     field collecting = field_of(finished, gc_share_of);
-    const study_cell *lead = baseline_of(finished);
+    const study_cell *lead = baseline_among(finished);
     if (!lead || isnan(gc_share_of(lead)))
         lead = collecting.most;
     FOR_EACH (cell, finished)
@@ -154,7 +143,7 @@ static bool rank_speed(text_list *said, field timed, const char *among) {
 }
 
 static void tell_far_ends(text_list *said, field timed) {
-    const study_cell *baseline = baseline_of(timed.cells);
+    const study_cell *baseline = baseline_among(timed.cells);
     if (baseline && baseline != timed.most)
         SAY(said, "%s against the baseline, %s: %s.", timed.most->label, baseline->label,
             speed_words(timed.most, baseline));
@@ -247,7 +236,8 @@ static void tell_leaks(text_list *said, cell_list finished) {
     field leaking = field_of(finished, leak_of), growing = field_of(finished, growth_of);
     if (leaking.most)
         SAY(said, "%s %s %s, which no collection frees before the request ends.",
-            names_of(leaking.cells), leaking.cells.count > 1 ? "leak up to" : "leaks",
+            names_of(leaking.cells),
+            strcmp(names_of(leaking.cells), leaking.most->label) != 0 ? "leak up to" : "leaks",
             format_bytes(leak_of(leaking.most)).text);
     if (growing.most)
         SAY(said,

@@ -5,6 +5,7 @@
 #include "harness/report/escape.h"
 #include "harness/report/findings.h"
 #include "harness/report/page_leaks.h"
+#include "harness/report/page_overview.h"
 #include "harness/results/table.h"
 #include "harness/tune/tune.h"
 
@@ -65,7 +66,9 @@ static void write_section(FILE *out, const char *title, text_list sentences,
 }
 
 static void write_findings(FILE *out, const study *merged) {
-    fputs("\n<h2 id=\"findings\">Findings</h2>\n<div class=\"findings\">\n", out);
+    fputs("\n<h2 id=\"findings\">Findings</h2>\n", out);
+    overview_write(out, merged);
+    fputs("<div class=\"findings\">\n", out);
     FOR_EACH (file, merged->leak_files)
         write_section(out, leaks_title(file), findings_stated(file->document), file->document);
     FOR_EACH (group, merged->groups)

@@ -1,6 +1,8 @@
 /* The charts with a bar for each cell, and a panel for each group. */
 #include "harness/report/plots.h"
 
+#include "harness/results/ratio.h"
+
 #include <math.h>
 
 /* Returns whether the cell had the figure. */
@@ -20,12 +22,12 @@ static bool fill_ratio(chart_bar *bar, const study_cell *cell) {
         bar->text = "baseline";
         return true;
     }
-    const json_t *ratio = json_object_get(json_object_get(cell->entry, "ratios"), "wall_seconds");
-    bar->ends[0] = entry_number(ratio, "value");
-    bar->low = entry_number(ratio, "low");
-    bar->high = entry_number(ratio, "high");
-    bar->text = pooled_printf("%.2f", bar->ends[0]);
-    return !isnan(bar->ends[0]);
+    estimate ratio = entry_time_ratio(cell->entry, cell->baseline);
+    bar->ends[0] = ratio.median;
+    bar->low = ratio.low;
+    bar->high = ratio.high;
+    bar->text = pooled_printf("%s", ratio_brief(ratio, "faster", "slower").text);
+    return !isnan(ratio.median);
 }
 
 static bool fill_throughput(chart_bar *bar, const study_cell *cell) {
@@ -114,25 +116,28 @@ void plot_bars(chart_list *charts, const study *merged) {
         {{.name = "ratios",
           .title = "Time over the baseline's",
           .caption =
-              "Taken round by round, with 95% intervals. Shorter is better. An interval that "
-              "crosses the dotted line cannot be told from the baseline."},
-         {"time over the baseline's", UNIT_COUNT, SCALE_LINEAR, 0},
+              "Taken round by round, with 95% intervals. Left of the dotted line is faster. An "
+              "interval that crosses it cannot be told from the baseline."},
+         {"time ratio", UNIT_COUNT, .scale = SCALE_RATIO},
          fill_ratio,
          .mark = 1,
          .is_optional = true},
         {{.name = "throughput",
           .title = "Throughput",
           .caption = "Medians, with their 95% intervals. Longer is better."},
-         {"jobs per second", UNIT_COUNT, SCALE_LINEAR, 0},
+         {"jobs per second", UNIT_COUNT, .scale = SCALE_LINEAR},
          .fill = fill_throughput},
         {{.name = "min-heap",
           .title = "Smallest memory limit",
           .caption =
               "The smallest limit under which each cell finishes, to 2%. Shorter is better."},
-         {"memory limit", UNIT_BYTES, SCALE_LINEAR, 0},
+         {"memory limit", UNIT_BYTES, .scale = SCALE_LINEAR},
          fill_min_heap,
          .is_optional = true},
-        {leaks_heading(), {"heap", UNIT_BYTES, SCALE_LINEAR, 0}, fill_leaks, .is_optional = true}};
+        {leaks_heading(),
+         {"heap", UNIT_BYTES, .scale = SCALE_LINEAR},
+         fill_leaks,
+         .is_optional = true}};
     for (size_t i = 0; i < COUNT_OF(plots); i++)
         plot(charts, merged, plots[i]);
 }

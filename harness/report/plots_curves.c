@@ -10,6 +10,8 @@
 /* A heap this much above the median one would flatten it on a linear axis. */
 #define FAR_TALLER 25.0
 
+#define RAMP_HEADROOM 1.25 /* above the tallest heap that does not leak */
+
 /* Two heaps within this share of each other, in their runs, peaks and ends, share a line. */
 #define CLOSE_SHARE 0.04
 
@@ -65,10 +67,10 @@ static chart_panel family_panel(const chart_panel *whole, cell_list cells, const
         if (strcmp(family_of(*cell), family) == 0)
             LIST_ADD(members, *cell);
     chart_panel panel = {.title = pooled_printf("%s: %s", whole->title, family),
-                         .note = failure_note(members)};
+                         .note = failure_note(members),
+                         .y = whole->y};
     fill(&panel, members);
     panel.x = whole->x;
-    panel.y = whole->y;
     FOR_EACH (series, whole->series) {
         LIST_ADD(panel.series, *series);
         LIST_LAST(panel.series)->line = LINE_HIDDEN;
@@ -186,6 +188,25 @@ static text_list stripe(heap_list heaps) {
     return largest;
 }
 
+/* Where the axis ends, if a leak's ramp would flatten the many heaps beside it; otherwise 0. */
+static double ceiling_for(heap_list heaps) {
+    FOR_EACH (line, heaps)
+        if (heaps.count > MOST_CURVES && !(entry_number(line->cell->entry, "leaked_bytes") > 0))
+            return heaps.items[0].height > 2 * RAMP_HEADROOM * line->height
+                       ? RAMP_HEADROOM * line->height
+                       : 0;
+    return 0;
+}
+
+static chart_axis heap_axis(heap_list heaps) {
+    chart_axis y = {"heap", UNIT_BYTES, SCALE_LINEAR, .ceiling = ceiling_for(heaps)};
+    double tallest = y.ceiling > 0 ? y.ceiling : heaps.items[0].height;
+    double lowest = LIST_LAST(heaps)->height;
+    if (lowest > 0 && tallest > FAR_TALLER * heaps.items[heaps.count / 2].height)
+        return (chart_axis){"heap", UNIT_BYTES, SCALE_LOG, .floor = lowest / 4};
+    return y;
+}
+
 /* Jobs are the better clock, as they line the strategies up and repeat exactly, unless they are
  * few. */
 static void fill_heap(chart_panel *panel, cell_list cells) {
@@ -198,12 +219,14 @@ static void fill_heap(chart_panel *panel, cell_list cells) {
     text_list alike = stripe(heaps);
     FOR_EACH (line, heaps)
         LIST_ADD(panel->series, line->curve);
-    double tallest = heaps.items[0].height, lowest = LIST_LAST(heaps)->height;
-    panel->x = by_job ? (chart_axis){"time (jobs done)", UNIT_COUNT, SCALE_LINEAR, 0}
-                      : (chart_axis){"time", UNIT_SECONDS, SCALE_LINEAR, 0};
-    panel->y = (chart_axis){"heap", UNIT_BYTES, SCALE_LINEAR, 0};
-    if (lowest > 0 && tallest > FAR_TALLER * heaps.items[heaps.count / 2].height)
-        panel->y = (chart_axis){"heap", UNIT_BYTES, SCALE_LOG, lowest / 4};
+    double tallest = heaps.items[0].height;
+    panel->x = by_job ? (chart_axis){"time (jobs done)", UNIT_COUNT, .scale = SCALE_LINEAR}
+                      : (chart_axis){"time", UNIT_SECONDS, .scale = SCALE_LINEAR};
+    if (!panel->y.title)
+        panel->y = heap_axis(heaps);
+    if (!panel->note && panel->y.ceiling > 0 && tallest > panel->y.ceiling)
+        panel->note = pooled_printf("%s goes on to %s", heaps.items[0].cell->engine,
+                                    format_bytes(tallest).text);
     if (!panel->note && tallest == 0)
         panel->note = "nothing outlives its job";
     if (!panel->note && alike.count > 1)
@@ -235,12 +258,12 @@ static void fill_pauses(chart_panel *panel, cell_list cells) {
         if (curve.points.count > 0)
             LIST_ADD(panel->series, curve);
         else if (entry_number((*cell)->entry, "pause_count") == 0)
-            LIST_ADD(pauseless, (*cell)->engine);
+            text_list_include(&pauseless, (*cell)->engine);
     }
     if (!panel->note && pauseless.count > 0)
         panel->note = pooled_printf("no pause: %s", listed(pauseless));
-    panel->x = (chart_axis){"pause", UNIT_SECONDS, SCALE_LOG, 0};
-    panel->y = (chart_axis){"share of pauses", UNIT_PERCENT, SCALE_LINEAR, 0};
+    panel->x = (chart_axis){"pause", UNIT_SECONDS, .scale = SCALE_LOG};
+    panel->y = (chart_axis){"share of pauses", UNIT_PERCENT, .scale = SCALE_LINEAR};
 }
 
 static chart_series utilisation_curve(const study_cell *cell) {
@@ -263,12 +286,12 @@ static void fill_utilisation(chart_panel *panel, cell_list cells) {
         if (curve.points.count > 0)
             LIST_ADD(panel->series, curve);
         else
-            LIST_ADD(untimed, (*cell)->engine);
+            text_list_include(&untimed, (*cell)->engine);
     }
     if (!panel->note && untimed.count > 0)
         panel->note = pooled_printf("not measured: %s", listed(untimed));
-    panel->x = (chart_axis){"window", UNIT_SECONDS, SCALE_LOG, 0};
-    panel->y = (chart_axis){"utilisation", UNIT_PERCENT, SCALE_LINEAR, 0};
+    panel->x = (chart_axis){"window", UNIT_SECONDS, .scale = SCALE_LOG};
+    panel->y = (chart_axis){"utilisation", UNIT_PERCENT, .scale = SCALE_LINEAR};
 }
 
 void plot_curves(chart_list *charts, const study *merged) {

@@ -40,10 +40,10 @@ static sweep_list sweeps_along(const study *merged, setting along) {
 
 static chart_axis setting_axis(setting along) {
     if (along.kind == ROOT_BUFFER)
-        return (chart_axis){"root buffer in roots", UNIT_COUNT, SCALE_LOG, 0};
+        return (chart_axis){"root buffer in roots", UNIT_COUNT, .scale = SCALE_LOG};
     if (along.kind == MEMORY_LIMIT)
-        return (chart_axis){"memory limit", UNIT_BYTES, SCALE_LOG, 0};
-    return (chart_axis){along.name, UNIT_COUNT, SCALE_AUTO, 0};
+        return (chart_axis){"memory limit", UNIT_BYTES, .scale = SCALE_LOG};
+    return (chart_axis){along.name, UNIT_COUNT, .scale = SCALE_AUTO};
 }
 
 static chart_series series_of(chart *to, const track *line, reading y, bool per_job) {

@@ -137,8 +137,9 @@ static chart_point summary_of(const timing *of) {
 }
 
 static void add_bars(chart *to, const family *from) {
-    LIST_ADD(to->panels, (chart_panel){.title = from->title,
-                                       .x = {from->time_title, UNIT_SECONDS, SCALE_LINEAR, 0}});
+    LIST_ADD(to->panels,
+             (chart_panel){.title = from->title,
+                           .x = {from->time_title, UNIT_SECONDS, .scale = SCALE_LINEAR}});
     FOR_EACH (each, from->timings) {
         chart_point time = summary_of(each);
         figure_text text = format_seconds(time.y);
@@ -174,8 +175,8 @@ static int by_label_and_size(const void *first, const void *second) {
 static void add_curves(chart *to, const family *from) {
     chart_panel panel = {.title = from->title,
                          .note = fits_note(from),
-                         .x = {"size in items", UNIT_COUNT, SCALE_LOG, 0},
-                         .y = {from->time_title, UNIT_SECONDS, SCALE_AUTO, 0}};
+                         .x = {"size in items", UNIT_COUNT, .scale = SCALE_LOG},
+                         .y = {from->time_title, UNIT_SECONDS, .scale = SCALE_AUTO}};
     qsort(from->timings.items, from->timings.count, sizeof(timing), by_label_and_size);
     const char *label = NULL;
     FOR_EACH (each, from->timings) {

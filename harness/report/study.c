@@ -3,6 +3,7 @@
 
 #include "cyclebench/heap.h"
 #include "harness/report/style.h"
+#include "harness/results/document.h"
 
 #include <math.h>
 #include <string.h>
@@ -53,6 +54,17 @@ cell_list study_cells(const study *merged) {
         FOR_EACH (cell, group->cells)
             LIST_ADD(cells, cell);
     return cells;
+}
+
+const study_cell *baseline_among(cell_list cells) {
+    FOR_EACH (cell, cells)
+        if ((*cell)->baseline == (*cell)->entry)
+            return *cell;
+    return NULL;
+}
+
+bool cell_is_flagged(const study_cell *cell) {
+    return json_is_true(json_object_get(cell->entry, "checksum_differs"));
 }
 
 bool cell_counts_collector(const study_cell *cell) {
@@ -169,7 +181,7 @@ static const char *key_of(const json_t *entry, bool tuning) {
     return pooled(key);
 }
 
-static study_cell *cell_labelled(const study_group *group, const char *label) {
+study_cell *group_cell_labelled(const study_group *group, const char *label) {
     FOR_EACH (cell, group->cells)
         if (strcmp(cell->label, label) == 0)
             return cell;
@@ -182,7 +194,7 @@ static void mark_role(study_group *group, const json_t *entry, const char *role,
     if (!json_is_object(entry))
         return;
     study_cell marked = cell_of(entry, group->source);
-    study_cell *tried = cell_labelled(group, marked.label);
+    study_cell *tried = group_cell_labelled(group, marked.label);
     marked.role = role;
     marked.baseline = confirmed ? json_object_get(group->tuning, "default") : NULL;
     if (tried)
@@ -207,30 +219,19 @@ static void mark_roles(study_group *group) {
         mark_role(group, json_object_get(tuning, confirmed[i][0]), confirmed[i][1], true);
 }
 
-static const json_t *machine_of(const study_source *source) {
-    return json_object_get(source->document, "machine");
-}
-
-/* The names under which two machines differ. Reported memory moves a little between boots. */
+/* The names under which two machines differ. */
 static text_list machine_differences(const study_source *a, const study_source *b) {
-    static const char *const names[] = {"cpu",    "cores",    "architecture", "os",
-                                        "kernel", "compiler", "allocator"};
-    text_list differences = {0};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const json_t *first = json_object_get(machine_of(a), names[i]);
-        const json_t *second = json_object_get(machine_of(b), names[i]);
-        if ((first || second) && !json_equal(first, second))
-            LIST_ADD(differences, names[i]);
-    }
-    double memory = entry_number(machine_of(a), "memory_bytes");
-    if (fabs(memory - entry_number(machine_of(b), "memory_bytes")) > memory / 100)
-        LIST_ADD(differences, "memory");
-    return differences;
+    json_t *differences = results_machine_differences(a->document, b->document);
+    text_list names = {0};
+    for (size_t i = 0; i < json_array_size(differences); i++)
+        LIST_ADD(names, pooled_printf("%s", entry_text(json_array_get(differences, i), "figure")));
+    json_decref(differences);
+    return names;
 }
 
 static bool can_join(const study_group *earlier, const study_group *later) {
     FOR_EACH (cell, later->cells)
-        if (cell_labelled(earlier, cell->label))
+        if (group_cell_labelled(earlier, cell->label))
             return false;
     return !later->tuning && machine_differences(earlier->source, later->source).count == 0;
 }

@@ -64,6 +64,13 @@ study study_merge(source_list sources);
 cell_list study_cells(const study *merged);
 cell_list group_cells(const study_group *group);
 
+/* Each is NULL if there is none. */
+study_cell *group_cell_labelled(const study_group *group, const char *label);
+const study_cell *baseline_among(cell_list cells);
+
+/* Whether its checksum differs from stock PHP's. */
+bool cell_is_flagged(const study_cell *cell);
+
 /* The group's title, less the trait of this name. */
 const char *group_title_without(const study_group *group, const char *name);
 

@@ -22,6 +22,7 @@ if (picture eq "svg") {
 if (!exists("piped")) { set output name . "." . picture }
 
 unset key
+set clip two # or a line with both ends outside the frame is left out
 set border 3 linecolor rgb "#888888"
 set tics textcolor rgb "#444444"
 set grid xtics ytics back linetype 1 linecolor rgb "#ebebeb"

@@ -138,9 +138,9 @@ bool cells_differ_in_jobs(cell_list cells) {
 
 chart_axis reading_axis(reading what, bool per_job) {
     const chart_axis axes[] = {
-        [TIME] = {per_job ? "time per job" : "time", UNIT_SECONDS, SCALE_AUTO, 0},
-        [PAUSE] = {"longest pause", UNIT_SECONDS, SCALE_AUTO, 0},
-        [MEMORY] = {"memory", UNIT_BYTES, SCALE_ZOOM, 0}};
+        [TIME] = {per_job ? "time per job" : "time", UNIT_SECONDS, .scale = SCALE_AUTO},
+        [PAUSE] = {"longest pause", UNIT_SECONDS, .scale = SCALE_AUTO},
+        [MEMORY] = {"memory", UNIT_BYTES, .scale = SCALE_ZOOM}};
     return axes[what];
 }
 

@@ -53,4 +53,7 @@ void results_print_csv_value(const json_t *value, FILE *out); /* as one field */
 
 json_t *results_machine(void);
 
+/* A new list of {figure, old, new}: how the machines of two documents differ. */
+json_t *results_machine_differences(const json_t *old, const json_t *new);
+
 #endif

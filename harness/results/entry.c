@@ -20,6 +20,10 @@ const char *entry_text(const json_t *entry, const char *name) {
 
 bool entry_is_ok(const json_t *entry) { return strcmp(entry_text(entry, "status"), "ok") == 0; }
 
+double entry_gc_share(const json_t *entry) {
+    return entry_number(entry, "gc_seconds") / entry_number(entry, "wall_seconds");
+}
+
 bool entry_interval(const json_t *entry, const char *name, double *low, double *high) {
     const json_t *interval = json_object_get(json_object_get(entry, "intervals"), name);
     *low = json_number_value(json_array_get(interval, 0));

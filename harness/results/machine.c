@@ -3,6 +3,7 @@
 
 #include "harness/util/file.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -22,6 +23,8 @@
 
 enum { SYSTEM_FILE_LIMIT = 16 << 20 };
 
+#define SAME_SIZE 0.01
+
 /* The value on the first line that has `key`, in a file of `key: value` or `key="value"`. */
 static json_t *value_in(const char *path, const char *key) {
     size_t length;
@@ -35,6 +38,22 @@ static json_t *value_in(const char *path, const char *key) {
     json_t *found = results_text(value ? value : "");
     free(text);
     return found;
+}
+
+/* The amount of memory varies a little between boots of one machine. */
+json_t *results_machine_differences(const json_t *old, const json_t *new) {
+    static const char *const names[] = {"cpu", "cores",  "memory_bytes", "architecture",
+                                        "os",  "kernel", "compiler",     "allocator"};
+    json_t *differences = json_array();
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        json_t *before = json_object_get(json_object_get(old, "machine"), names[i]);
+        json_t *after = json_object_get(json_object_get(new, "machine"), names[i]);
+        double ratio = json_number_value(after) / json_number_value(before);
+        if ((before || after) && !json_equal(before, after) && !(fabs(ratio - 1) < SAME_SIZE))
+            json_array_append_new(differences, json_pack("{ss sO? sO?}", "figure", names[i], "old",
+                                                         before, "new", after));
+    }
+    return differences;
 }
 
 json_t *results_machine(void) {

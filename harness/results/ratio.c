@@ -4,6 +4,7 @@
 #include "harness/results/document.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Two cells are the same if the whole interval is within this factor of 1. A difference that
  * small is not worth naming: the layout of code and data alone can make it. */
@@ -77,6 +78,14 @@ ratio_text ratio_words(estimate ratio, const char *lower, const char *higher) {
                  ratio.high, higher);
     else
         write_difference(&words, factor, word);
+    return words;
+}
+
+ratio_text ratio_brief(estimate ratio, const char *lower, const char *higher) {
+    ratio_text words = ratio_words(ratio, lower, higher);
+    char *rest = strstr(words.text, " (");
+    if (!isnan(ratio.low))
+        *(rest ? rest : words.text + strcspn(words.text, " ")) = '\0';
     return words;
 }
 

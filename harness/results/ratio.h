@@ -27,6 +27,9 @@ typedef struct ratio_text {
  * "unclear (1.20x faster to 1.35x slower)", "2.8x faster (one round)", or "-" if it is unknown. */
 ratio_text ratio_words(estimate ratio, const char *lower, const char *higher);
 
+/* The same words with no interval: "2.8x faster", "same" or "unclear". */
+ratio_text ratio_brief(estimate ratio, const char *lower, const char *higher);
+
 /* A timed figure of one entry over that of another from the same file, round by round. */
 estimate entry_ratio(const json_t *entry, const json_t *other, const char *name);
 

@@ -177,8 +177,8 @@ void remark_on_marks(const json_t *entries, const char *prefix, FILE *out) {
               " hypothetical: the real engine cannot be compiled with this buffer\n",
               out);
     if (preempted > 0)
-        fprintf(out, "%s of %s measurements %s preempted by other work, %s\n",
-                format_count(preempted).text, format_count(repeats).text,
+        fprintf(out, "%s of %s measurement%s %s preempted by other work, %s\n",
+                format_count(preempted).text, format_count(repeats).text, repeats == 1 ? "" : "s",
                 preempted == 1 ? "was" : "were",
                 marked ? "so the times and pauses of the rows marked " PREEMPTED_MARK
                          " are too long."

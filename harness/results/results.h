@@ -26,6 +26,9 @@ const char *entry_text(const json_t *entry, const char *name);
 
 bool entry_is_ok(const json_t *entry);
 
+/* The pauses' share of the wall time; NaN if they were not timed. */
+double entry_gc_share(const json_t *entry);
+
 /* The 95% interval of a timed figure. False if it has none, as after a single repeat. */
 bool entry_interval(const json_t *entry, const char *name, double *low, double *high);
 

@@ -15,6 +15,7 @@ enum column {
     SETTINGS,
     SPEED,
     COMPARISON,
+    CPU,
     IN_GC,
     UTILISATION,
     PAUSE,
@@ -39,6 +40,7 @@ static const struct {
     [STRATEGY] = {.title = "strategy"},
     [BUFFER] = {.title = "buffer"},
     [SETTINGS] = {.title = "settings"},
+    [CPU] = {.title = "cpu"},
     [IN_GC] = {.title = "in gc"},
     [UTILISATION] = {.title = "mmu 10ms"},
     [PAUSE] = {"max pause", "pause_max_seconds", format_seconds},
@@ -119,8 +121,8 @@ static void add_speed(grid *table, const group *rows, const json_t *entry, bool 
 }
 
 static void add_figures(grid *table, const json_t *entry) {
-    double share = entry_number(entry, "gc_seconds") / entry_number(entry, "wall_seconds");
-    grid_add(table, "%s", format_share(share).text);
+    grid_add(table, "%s", format_seconds(entry_number(entry, "cpu_seconds")).text);
+    grid_add(table, "%s", format_share(entry_gc_share(entry)).text);
     double utilisation = entry_number(json_object_get(entry, "utilisation"), "10ms");
     grid_add(table, "%s", utilisation == 0 ? "0%" : format_share(utilisation).text);
     for (size_t i = PAUSE; i < COLUMN_COUNT; i++) {
@@ -171,10 +173,18 @@ static bool is_empty(const grid *table, enum column which) {
     return true;
 }
 
+static bool any_is_preempted(const json_t *entries) {
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        if (entry_is_preempted(json_array_get(entries, i)))
+            return true;
+    return false;
+}
+
 static void hide_empty_columns(grid *table, const json_t *entries) {
     for (enum column which = SETTINGS; which < COLUMN_COUNT; which++)
         table->hidden[which] = which != SPEED && is_empty(table, which);
     table->hidden[BUFFER] = !entries_vary_root_buffer(entries);
+    table->hidden[CPU] |= !any_is_preempted(entries);
     table->hidden[UTILISATION] |= table->hidden[PAUSE];
 }
 

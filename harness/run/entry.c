@@ -124,7 +124,7 @@ static void add_growth(json_t *entry, const trial *one) {
         per_job = one->growth_per_job;
     else if (sought && probe_is_enough(found))
         per_job = growth_per_job(&found->reachable);
-    set_number(entry, "growth_bytes_per_job", round(per_job * 100) / 100);
+    set_number(entry, "growth_bytes_per_job", growth_rounded(per_job));
     json_object_set_new(entry, "growth_unclear",
                         json_boolean(sought && one->probed && isnan(per_job)));
 }
@@ -250,16 +250,19 @@ json_t *trial_entry(const trial *one) {
 json_t *trial_ratios(const trial *one, const trial *baseline) {
     json_t *ratios = must(json_object());
     for (sampled which = 0; which < COUNT_OF(timed_names); which++)
-        json_object_set_new(ratios, timed_names[which], ratio_as_json(trial_ratio(one, baseline, which)));
+        json_object_set_new(ratios, timed_names[which],
+                            ratio_as_json(trial_ratio(one, baseline, which)));
     return ratios;
 }
 
 json_t *trial_ratio_words(const trial *one, const trial *baseline) {
     static const sampled durations[] = {GC_SECONDS, PAUSE_MAX, JOB_MAX};
-    json_t *words = json_pack("{ss}", timed_names[WALL_SECONDS],
-                          ratio_words(trial_time_ratio(one, baseline), "faster", "slower").text);
+    json_t *words =
+        json_pack("{ss}", timed_names[WALL_SECONDS],
+                  ratio_words(trial_time_ratio(one, baseline), "faster", "slower").text);
     for (size_t i = 0; i < COUNT_OF(durations); i++) {
-        ratio_text text = ratio_words(trial_ratio(one, baseline, durations[i]), "shorter", "longer");
+        ratio_text text =
+            ratio_words(trial_ratio(one, baseline, durations[i]), "shorter", "longer");
         json_object_set_new(words, timed_names[durations[i]], json_string(text.text));
     }
     return words;

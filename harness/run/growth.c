@@ -160,6 +160,10 @@ double growth_per_job(const growth *record) {
     return NAN;
 }
 
+double growth_rounded(double per_job) {
+    return per_job < 1 ? ceil(per_job * 100) / 100 : round(per_job);
+}
+
 bool growth_is_plain(const growth *record) {
     curve points = after_warm_up(record);
     return points.count >= FEWEST_SAMPLES && curve_is_straight(&points, 0.01);

@@ -21,6 +21,9 @@ void growth_add(growth *record, uint64_t job, uint64_t bytes);
 /* Bytes per job, 0 or more; NaN if the run is too short, or the samples too few, to tell. */
 double growth_per_job(const growth *record);
 
+/* For a results file: whole bytes, unless that would turn a slow leak into none. */
+double growth_rounded(double per_job);
+
 /* Whether the samples after warm-up lie on one line, so that more of them would add nothing. */
 bool growth_is_plain(const growth *record);
 

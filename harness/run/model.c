@@ -45,6 +45,7 @@ typedef struct runner {
     usage resumed; /* when the clock last started */
     stride pace;
     unsigned short seed[3];
+    uint64_t deepest_fall; /* of the heap in one job of a probe */
 
     uint64_t request_jobs;
     uint64_t request_ends; /* before this job */
@@ -242,12 +243,33 @@ static void run_inspecting(runner *run, uint64_t bound) {
     }
 }
 
+/* Whether a job that began at `before` freed, with no collection, nearly as much as any has. */
+static bool has_flushed(runner *run, cb_status before) {
+    cb_status after = status_of(run);
+    if (after.runs != before.runs || after.bytes >= before.bytes)
+        return false;
+    uint64_t fall = before.bytes - after.bytes;
+    run->deepest_fall = fall > run->deepest_fall ? fall : run->deepest_fall;
+    return fall > run->deepest_fall / 2;
+}
+
+/* Each stride has a sample at a random job, and one after its first flush: that is the heap's
+ * floor, which a few random samples would miss. */
 static void run_probing(runner *run, uint64_t bound) {
-    uint64_t length = run->cell->probe_stride;
-    for (uint64_t first = 0; length < bound - first; first += length) {
-        if (!run_until(run, first + 1 + (uint64_t)((double)length * erand48(run->seed)), 1))
+    uint64_t length = run->cell->probe_stride, chosen = 0;
+    bool has_floor = false;
+    for (uint64_t job = 1; job < bound; job++) {
+        if ((job - 1) % length == 0) {
+            chosen = job + (uint64_t)((double)length * erand48(run->seed));
+            has_floor = false;
+        }
+        cb_status before = status_of(run);
+        if (!run_until(run, job, 1))
             return;
-        sample_reachable(run);
+        bool flushed = has_flushed(run, before);
+        if (job == chosen || (flushed && !has_floor))
+            sample_reachable(run);
+        has_floor = has_floor || flushed;
     }
 }
 

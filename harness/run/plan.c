@@ -102,10 +102,12 @@ static void add_cell(plan *cells, cell settings) {
     group->trials[group->count++] = (trial){.cell = settings};
 }
 
-/* Adds a cell for every combination of the swept options, counting as an odometer does. */
+/* Adds a cell for every combination of the swept options, counting as an odometer does. Stock PHP
+ * and the tracing collectors have no buffer to size, and are measured once beside such a sweep. */
 static void add_sweeps(plan *cells, cell next) {
     const cli_numbers *sweeps = cells->options->sweeps;
-    size_t swept = next.strategy ? SWEEP_COUNT : SWEEP_ROOT_BUFFER, at[SWEEP_COUNT] = {0};
+    bool has_buffer = next.strategy && !next.strategy->traits.is_uncounted;
+    size_t swept = has_buffer ? SWEEP_COUNT : SWEEP_ROOT_BUFFER, at[SWEEP_COUNT] = {0};
     for (size_t wheel = 1; wheel > 0;) {
         uint64_t value[SWEEP_COUNT];
         for (size_t i = 0; i < SWEEP_COUNT; i++)
@@ -115,7 +117,7 @@ static void add_sweeps(plan *cells, cell next) {
                                value[SWEEP_ROOTS], value[SWEEP_GROWTH]};
         next.request_jobs = value[SWEEP_REQUEST_JOBS];
         next.recorders_off = value[SWEEP_RECORDERS] == SWITCH_OFF;
-        next.root_buffer = value[SWEEP_ROOT_BUFFER];
+        next.root_buffer = has_buffer ? value[SWEEP_ROOT_BUFFER] : CB_DEFAULT_ROOT_BUFFER;
         add_cell(cells, next);
         for (wheel = swept; wheel > 0 && ++at[wheel - 1] == sweeps[wheel - 1].count;)
             at[--wheel] = 0;

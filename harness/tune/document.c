@@ -77,7 +77,7 @@ static json_t *growth_of(const tuning *state) {
     double room = (double)state->base.memory_limit - known->live, limit_at_job = NAN;
     if (known->growth > 0 && state->base.memory_limit)
         limit_at_job = fmax(floor((double)known->probed + room / known->growth), 0);
-    return json_pack("{so so}", "bytes_per_job", results_number(round(known->growth * 100) / 100),
+    return json_pack("{so so}", "bytes_per_job", results_number(growth_rounded(known->growth)),
                      "limit_at_job", results_number(limit_at_job));
 }
 

@@ -2,25 +2,26 @@
 #include "harness/tune/tuning.h"
 
 #include "harness/results/ratio.h"
-#include "harness/results/results.h"
+#include "harness/results/remarks.h"
 #include "harness/tune/tune.h"
 #include "harness/util/grid.h"
 
 #include <string.h>
 
-static const char *const titles[] = {"choice", "engine",      "wall",        "speed-up",
+static const char *const titles[] = {"choice", "engine",      "wall",        "speed-up", "in gc",
                                      "peak",   "worst pause", "collections", "limits"};
 
-enum { FIRST_FIGURE = 2, LAST_FIGURE = 6 };
+enum { FIRST_FIGURE = 2, SPEED_UP = 3, LAST_FIGURE = 7 };
 
 typedef struct sheet {
     grid table;
-    bool confirmed;     /* its rows were measured in the same rounds, so ratios have intervals */
     bool bounded_pause; /* some pause is given as the job that holds it */
+    bool preempted;     /* some row was */
 } sheet;
 
+/* Only rows that were `confirmed`, in the same rounds, have a ratio. */
 static sheet start_sheet(bool confirmed) {
-    sheet page = {.table.columns = COUNT_OF(titles), .confirmed = confirmed};
+    sheet page = {.table = {.columns = COUNT_OF(titles), .hidden[SPEED_UP] = !confirmed}};
     for (size_t i = 0; i < COUNT_OF(titles); i++) {
         grid_add(&page.table, "%s", titles[i]);
         page.table.numeric[i] = i >= FIRST_FIGURE && i <= LAST_FIGURE;
@@ -46,14 +47,12 @@ static void add_name(grid *table, const json_t *entry, const json_t *standard) {
 }
 
 static void add_speed(sheet *page, const json_t *entry, const json_t *standard) {
-    double speed_up = entry_number(standard, "wall_seconds") / entry_number(entry, "wall_seconds");
-    if (isnan(speed_up) || entry == standard)
-        grid_add(&page->table, "-");
-    else if (page->confirmed)
-        grid_add(&page->table, "%s",
-                 ratio_words(entry_time_ratio(entry, standard), "faster", "slower").text);
-    else
-        grid_add(&page->table, "%.2fx", speed_up);
+    estimate ratio = entry == standard ? NO_ESTIMATE : entry_time_ratio(entry, standard);
+    page->preempted |= entry_is_preempted(entry);
+    grid_add(&page->table, "%s%s", entry_is_preempted(entry) ? PREEMPTED_MARK : "",
+             format_seconds(entry_number(entry, "wall_seconds")).text);
+    grid_add(&page->table, "%s", ratio_words(ratio, "faster", "slower").text);
+    grid_add(&page->table, "%s", format_share(entry_gc_share(entry)).text);
 }
 
 static void add_pause(sheet *page, const json_t *entry) {
@@ -84,7 +83,6 @@ static void add_row(sheet *page, const json_t *entry, const json_t *standard) {
     char *engine = entry_engine(entry);
     add_name(table, entry, standard);
     grid_add(table, "%s", engine);
-    grid_add(table, "%s", format_seconds(entry_number(entry, "wall_seconds")).text);
     add_speed(page, entry, standard);
     grid_add(table, "%s", format_bytes(entry_number(entry, "peak_bytes")).text);
     add_pause(page, entry);
@@ -121,6 +119,10 @@ static void print_sheet(sheet *page, FILE *out) {
     grid_print(&page->table, out);
     if (page->bounded_pause)
         fputs("  < is the longest job, which holds the pause: this PHP cannot time its own runs.\n",
+              out);
+    if (page->preempted)
+        fputs("  " PREEMPTED_MARK
+              " was preempted by other work, so its time and pauses are too long.\n",
               out);
     grid_free(&page->table);
 }

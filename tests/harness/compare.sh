@@ -8,7 +8,8 @@ source "$(dirname "$0")/common.sh"
 start() {
     "$CYCLEBENCH" run -s php82,php85 -w ring -n 300 --repeat 1 -o - |
         jq '.results[] |= (.preempted_repeats = 0 | .repeats = 6 | .pause_max_seconds = 0.01
-            | .samples = {jobs_per_second: [100, 101, 99, 100, 102, 98], pause_max_seconds: [range(6) | 0.01]})' >old.json
+            | .samples = {jobs_per_second: [100, 101, 99, 100, 102, 98], cpu_seconds: [range(6) | 3],
+                          pause_max_seconds: [range(6) | 0.01]})' >old.json
 }
 changed() { jq ".results[0] |= ($1)" old.json >new.json; }
 
@@ -52,6 +53,10 @@ test_quick_times_must_be_clearly_worse() {
     says 1 "3.0x longer"
     changed '.samples.pause_max_seconds[] *= 3 | .preempted_repeats = 6'
     says 0 "Other work preempted 1"
+    changed '.samples.jobs_per_second[] /= 2 | .preempted_repeats = 6'
+    says 0 "2.0x slower"
+    changed '.samples.jobs_per_second[] /= 2 | .preempted_repeats = 6 | .samples.cpu_seconds[] *= 2'
+    says 1 "2.0x slower (2.0 to 2.0)  REGRESSION"
 }
 
 test_quick_cells_are_paired_by_their_settings() {

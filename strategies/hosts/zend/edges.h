@@ -63,7 +63,7 @@ CB_INLINE bool cb_zend_has_one_holder(const zend_array *table) {
 /* Whether its edges are its properties and no more, so that `get_gc` need not be asked. */
 CB_INLINE bool cb_zend_is_plain(const zend_object *object) {
 #if PHP_VERSION_ID >= 80400
-    if (zend_object_is_lazy(object)) {
+    if (zend_object_is_lazy((zend_object *)object)) { /* 8.4 takes no const */
         return false;
     }
 #endif

@@ -7,6 +7,7 @@
 #include "hosts/zend/observer.h"
 #include "hosts/zend/patch.h"
 #include "hosts/zend/report.h"
+#include "hosts/zend/safe_point.h"
 #include "hosts/zend/timer.h"
 #include "hosts/zend/weak.h"
 
@@ -76,9 +77,10 @@ void cb_swap_request_safe_point(void) {
 }
 
 static void reach_safe_point(zend_execute_data *frame) {
-    if (wants_safe_point && is_in_charge && !gc_protected()) {
+    /* A destructor that ran on the way to a `catch` would throw the exception anew, beyond it. */
+    if (wants_safe_point && is_in_charge && !gc_protected() && !EG(exception)) {
         wants_safe_point = false;
-        cb_collect(&gc, CB_SAFE_POINT);
+        cb_collect_at_interrupt(&gc, frame);
     }
     if (earlier_interrupt) {
         earlier_interrupt(frame);

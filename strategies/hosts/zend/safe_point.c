@@ -1,0 +1,42 @@
+/* See safe_point.h. */
+#include "hosts/zend/safe_point.h"
+
+static bool passes_by_position(const zend_op *op) {
+    switch (op->opcode) {
+    case ZEND_SEND_VAL:
+    case ZEND_SEND_VAL_EX:
+    case ZEND_SEND_VAR:
+    case ZEND_SEND_VAR_EX:
+    case ZEND_SEND_VAR_NO_REF:
+    case ZEND_SEND_VAR_NO_REF_EX:
+    case ZEND_SEND_FUNC_ARG:
+    case ZEND_SEND_REF:
+    case ZEND_SEND_USER:
+        return op->op2_type != IS_CONST;
+    default:
+        return false;
+    }
+}
+
+/* Unwinding frees the argument, or the part of a string, that the instruction was about to store.
+ */
+static void fill_unwritten_slot(zend_execute_data *frame, const zend_op *op) {
+    if (passes_by_position(op)) {
+        zval *argument = ZEND_CALL_ARG(frame->call, op->op2.num);
+        ZVAL_UNDEF(argument);
+        if (op->op1_type & (IS_TMP_VAR | IS_VAR)) {
+            ZVAL_COPY_VALUE(argument, ZEND_CALL_VAR(frame, op->op1.var));
+        }
+    } else if (op->opcode == ZEND_ROPE_INIT || op->opcode == ZEND_ROPE_ADD) {
+        zend_string **parts = (zend_string **)ZEND_CALL_VAR(frame, op->result.var);
+        parts[op->opcode == ZEND_ROPE_ADD ? op->extended_value : 0] = ZSTR_EMPTY_ALLOC();
+    }
+}
+
+void cb_collect_at_interrupt(cb_gc *gc, zend_execute_data *frame) {
+    const zend_op *next = frame->func && ZEND_USER_CODE(frame->func->type) ? frame->opline : NULL;
+    cb_collect(gc, CB_SAFE_POINT);
+    if (EG(exception) && next) {
+        fill_unwritten_slot(frame, next);
+    }
+}

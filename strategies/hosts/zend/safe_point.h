@@ -1,0 +1,14 @@
+/*
+ * Safe points, which are the engine's interrupts. One comes after a jump or a call, before the next
+ * instruction. The engine expects no exception there, though a destructor may throw one.
+ */
+#ifndef CYCLEBENCH_HOSTS_ZEND_SAFE_POINT_H
+#define CYCLEBENCH_HOSTS_ZEND_SAFE_POINT_H
+
+#include "collectors/collector.h"
+#include "hosts/zend/module.h"
+
+/* Gives the collector its turn. No exception may be pending. */
+void cb_collect_at_interrupt(cb_gc *gc, zend_execute_data *frame);
+
+#endif

@@ -8,6 +8,8 @@
 #include "collectors/counting/resurrection.h"
 #include "collectors/root_list.h"
 
+#define DEEPEST_RUN 100
+
 typedef struct rules {
     bool counts_scalars;
     bool roots_children;           /* of garbage, when it lets go of them */
@@ -28,7 +30,8 @@ typedef struct buffer {
     entry *unused; /* last in, first out */
     size_t fresh;  /* the first entry that has never been used */
     size_t lap;
-    cb_list garbage; /* of every open run, outermost first */
+    cb_list garbage;  /* of every open run, outermost first */
+    bool is_too_deep; /* no root starts a run until the outermost has ended */
 } buffer;
 
 static const rules *rules_of(const cb_gc *gc) { return gc->collector->rules; }
@@ -151,8 +154,13 @@ static bool lose(cb_gc *gc, cb_block *block) {
 
 static bool has_room(const cb_gc *gc) { return gc->roots < gc->threshold; }
 
+/* Destructors that go on making their like would nest runs until the stack overflowed, as in PHP.
+ */
 static CB_APART bool add_when_full(cb_gc *gc, cb_block *block) {
-    return cb_collect_first(gc, block) && (has_room(gc) ? add(gc, block) : lose(gc, block));
+    buffer *self = CB_STATE(buffer, gc);
+    self->is_too_deep = gc->depth >= DEEPEST_RUN || (self->is_too_deep && gc->depth > 0);
+    return (self->is_too_deep || cb_collect_first(gc, block)) &&
+           (has_room(gc) ? add(gc, block) : lose(gc, block));
 }
 
 static bool possible_root(cb_gc *gc, cb_block *block) {

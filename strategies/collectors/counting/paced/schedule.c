@@ -17,6 +17,7 @@
 #define BYTES_PER_ROOT 80 /* of the configured root buffer: the least growth worth a search */
 #define HEADROOM 4        /* a search is to end within one part in so many of that growth */
 #define CHURN 4           /* times the heap */
+#define LEAST_ROOM 64     /* one part in so many of the heap */
 #define MOST_BACKING_OFF 6
 #define WORK_PER_OLD_BLOCK 6
 
@@ -28,7 +29,12 @@ static uint64_t excess(uint64_t one, uint64_t other) { return one - least(one, o
 
 static paced_schedule *schedule_of(cb_gc *gc) { return &paced_of(gc)->schedule; }
 static bool is_searching(cb_gc *gc) { return paced_of(gc)->search.phase != PACED_IDLE; }
-static uint64_t room(cb_gc *gc) { return excess(host_limit(gc), schedule_of(gc)->base); }
+
+/* It is never taken as nil, or a heap at its limit would be collected at every step. */
+static uint64_t room(cb_gc *gc) {
+    uint64_t base = schedule_of(gc)->base;
+    return most(excess(host_limit(gc), base), base / LEAST_ROOM);
+}
 
 /* Young batches. A block waits for one whole batch, during which most die by counting alone. */
 

@@ -46,19 +46,27 @@ CB_INLINE void cb_root_list_clear(cb_gc *gc, cb_root_list *list) {
     list->hole = list->lap = 0;
 }
 
-/* Gives the block `bits` beside its position, which it returns. */
-CB_INLINE size_t cb_root_list_add(cb_gc *gc, cb_root_list *list, cb_block *block, uint32_t bits,
-                                  unsigned shift) {
+/* Gives the block `bits` beside its position, which it returns. The list must have room. */
+CB_INLINE size_t cb_root_list_place(cb_root_list *list, cb_block *block, uint32_t bits,
+                                    unsigned shift) {
     size_t position = list->hole;
     if (position) {
         list->hole = cb_node_of(list->entries.items[position]).id >> 1;
-        list->entries.items[position] = block;
     } else {
-        position = list->entries.count;
-        cb_list_push(gc, &list->entries, block);
+        position = list->entries.count++;
     }
+    list->entries.items[position] = block;
     cb_set_bits(block, bits | cb_position_bits(position, shift));
     return position;
+}
+
+/* The same, making room if need be. */
+CB_INLINE size_t cb_root_list_add(cb_gc *gc, cb_root_list *list, cb_block *block, uint32_t bits,
+                                  unsigned shift) {
+    if (!list->hole && CB_UNLIKELY(list->entries.count == list->entries.capacity)) {
+        cb_list_grow(gc, &list->entries);
+    }
+    return cb_root_list_place(list, block, bits, shift);
 }
 
 CB_INLINE size_t cb_root_list_find(cb_root_list *list, const cb_block *block, unsigned shift) {

@@ -5,9 +5,10 @@
 
 #define FIRST_CAPACITY 64
 
+/* Fibonacci hashing: the top bits of the product. */
 static size_t home_of(const paced_map *map, const void *address) {
-    return (size_t)(cb_node_of(address).id * UINT64_C(0x9E3779B97F4A7C15) >> 32) &
-           (map->capacity - 1);
+    return (size_t)(cb_node_of(address).id * UINT64_C(0x9E3779B97F4A7C15) >>
+                    (1 + __builtin_clzll(map->capacity)));
 }
 
 /* The address's entry, or the unused one where it would go. */
@@ -32,7 +33,7 @@ static void grow(cb_gc *gc, paced_map *map) {
     *map = grown;
 }
 
-uint32_t paced_map_add(cb_gc *gc, paced_map *map, const void *address) {
+uint32_t paced_map_add(cb_gc *gc, paced_map *map, const void *address, uint32_t amount) {
     if (2 * map->used >= map->capacity) {
         grow(gc, map);
     }
@@ -41,7 +42,7 @@ uint32_t paced_map_add(cb_gc *gc, paced_map *map, const void *address) {
         *entry = (paced_entry){address, 0};
         map->used++;
     }
-    return ++entry->count;
+    return entry->count += amount;
 }
 
 /* Moves later entries of the same cluster back, so that no probe stops short of them. */
@@ -60,13 +61,15 @@ bool paced_map_has(const paced_map *map, const void *address) {
     return map->used && find(map, address)->address;
 }
 
-bool paced_map_remove(paced_map *map, const void *address) {
-    if (!paced_map_has(map, address)) {
-        return false;
+uint32_t paced_map_remove(paced_map *map, const void *address) {
+    const paced_entry *entry = find(map, address);
+    if (!entry->address) {
+        return 0;
     }
-    close_gap(map, (size_t)(find(map, address) - map->entries));
+    uint32_t count = entry->count;
+    close_gap(map, (size_t)(entry - map->entries));
     map->used--;
-    return true;
+    return count;
 }
 
 void paced_map_clear(cb_gc *gc, paced_map *map) {

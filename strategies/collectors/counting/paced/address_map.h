@@ -19,11 +19,11 @@ typedef struct paced_map {
     size_t capacity; /* a power of two */
 } paced_map;
 
-/* Adds 1 to the address's count, and returns the sum. */
-uint32_t paced_map_add(cb_gc *gc, paced_map *map, const void *address);
+/* Adds to the address's count, and returns the sum. */
+uint32_t paced_map_add(cb_gc *gc, paced_map *map, const void *address, uint32_t amount);
 bool paced_map_has(const paced_map *map, const void *address);
-/* False if it was not there. */
-bool paced_map_remove(paced_map *map, const void *address);
+/* Returns its count, or 0 if it was not there. The map must not be empty. */
+uint32_t paced_map_remove(paced_map *map, const void *address);
 void paced_map_clear(cb_gc *gc, paced_map *map);
 
 #endif

@@ -2,6 +2,7 @@
 #include "collectors/counting/paced/paced.h"
 
 #define LEAST_YOUNG_CAPACITY 4096
+#define LOOK_AHEAD 16
 
 static void close_young_holes(paced_young *young) {
     cb_block **items = young->entries.items;
@@ -34,6 +35,34 @@ void paced_grow_marks(cb_gc *gc) {
     size_t capacity = self->old.entries.capacity;
     self->marks = cb_host_resize(gc, self->marks, capacity * sizeof *self->marks);
     self->mark_capacity = capacity;
+}
+
+void paced_make_oldest_old(cb_gc *gc, size_t end, paced_mark mark) {
+    paced *self = paced_of(gc);
+    size_t from = self->young.oldest;
+    cb_list_reserve(gc, &self->old.entries, self->old.entries.count + (end - from));
+    if (self->mark_capacity < self->old.entries.capacity) {
+        paced_grow_marks(gc);
+    }
+    /* These copies stay in registers. */
+    cb_root_list old = self->old;
+    cb_block **young = self->young.entries.items;
+    paced_mark *marks = self->marks;
+    size_t moved = 0;
+    for (size_t at = from; at < end; at++) {
+        if (at + LOOK_AHEAD < end) {
+            __builtin_prefetch(young[at + LOOK_AHEAD], 1);
+        }
+        if (young[at]) {
+            marks[cb_root_list_place(&old, young[at], CB_OLD, CB_OLD_SHIFT)] = mark;
+            young[at] = NULL;
+            moved++;
+        }
+    }
+    self->old = old;
+    self->young.oldest = end;
+    gc->roots -= moved;
+    gc->old_roots += moved;
 }
 
 void paced_forget(cb_gc *gc, cb_block *block) {

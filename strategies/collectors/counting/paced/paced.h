@@ -81,19 +81,22 @@ typedef struct paced_schedule {
     uint64_t expected_work;
     size_t patience; /* a batch is this many times its least size */
     uint64_t batch_tried, batch_found;
-    unsigned untried; /* so many more batches are made old without a trial */
+    uint64_t untried;      /* so many more batches are made old without a trial */
+    uint64_t last_untried; /* what that was after the last trial */
     /* Since the last search. */
     uint64_t tried;       /* young blocks */
     uint64_t young_freed; /* bytes */
-    uint64_t sample_hits;
-    size_t old_before;  /* the old blocks that it left */
+    uint64_t old_losses;  /* the old blocks that have lost a holder, as the samples estimate */
+    size_t old_before;    /* the old blocks that it left */
+    size_t young_before;
     unsigned fruitless; /* searches in a row that freed little */
+    unsigned barren;    /* and those that came and went with no garbage found, young or old */
 } paced_schedule;
 
 typedef struct paced {
     paced_young young;
     paced_schedule schedule;
-    paced_map samples; /* survivors that were left plain, to stand for the silent old ones */
+    paced_map samples; /* survivors left plain, each with how many silent old ones it stands for */
     size_t until_sample;
     cb_root_list old;
     paced_mark *marks; /* one for each position of `old` */
@@ -110,6 +113,8 @@ CB_INLINE paced *paced_of(cb_gc *gc) { return CB_STATE(paced, gc); }
 
 void paced_make_young_room(cb_gc *gc);
 void paced_grow_marks(cb_gc *gc);
+/* Moves the young blocks before position `end` to the old list. */
+void paced_make_oldest_old(cb_gc *gc, size_t end, paced_mark mark);
 void paced_forget(cb_gc *gc, cb_block *block);
 void paced_each_young(cb_gc *gc, cb_node_visitor *visit, void *context);
 void paced_clear_lists(cb_gc *gc);
@@ -190,9 +195,5 @@ void paced_begin_search(cb_gc *gc, bool probes_first);
 /* One slice. Returns how many arrays and objects it freed. The last leaves the phase idle. */
 uint64_t paced_advance_search(cb_gc *gc);
 void paced_end_search(cb_gc *gc);
-
-/* One surviving young block in so many is a sample, once the heap is a part of its limit. */
-#define PACED_SAMPLE_EVERY 64
-#define PACED_SAMPLE_FROM 8
 
 #endif

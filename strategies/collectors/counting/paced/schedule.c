@@ -12,12 +12,15 @@
 #define ROOTS_PER_YOUNG 20 /* of the configured root buffer, for each block of the least batch */
 #define BYTES_PER_YOUNG 256
 #define MOST_PATIENCE 16
-#define UNTRIED_BATCHES 7
+#define FEWEST_UNTRIED 7 /* batches */
+#define MOST_UNTRIED 63
 #define POOR_YIELD 4      /* fewer than one block in so many was dead */
-#define BYTES_PER_ROOT 80 /* of the configured root buffer: the least growth worth a search */
+#define BYTES_PER_ROOT 40 /* of the configured root buffer: the least growth worth a search */
 #define HEADROOM 4        /* a search is to end within one part in so many of that growth */
 #define CHURN 4           /* times the heap */
 #define LEAST_ROOM 64     /* one part in so many of the heap */
+#define BASE_DECAY 64     /* one part in so many, for each search */
+#define BARREN 3          /* searches */
 #define MOST_BACKING_OFF 6
 #define WORK_PER_OLD_BLOCK 6
 
@@ -36,24 +39,38 @@ static uint64_t room(cb_gc *gc) {
     return most(excess(host_limit(gc), base), base / LEAST_ROOM);
 }
 
+static bool is_limit_near(cb_gc *gc) { return room(gc) <= schedule_of(gc)->base / 8; }
+
 /* Young batches. A block waits for one whole batch, during which most die by counting alone. */
+
+static size_t batch_size(cb_gc *gc) {
+    return most(1, gc->root_buffer / ROOTS_PER_YOUNG) * schedule_of(gc)->patience;
+}
 
 static bool is_young_due(cb_gc *gc) {
     return gc->roots >= gc->threshold || host_bytes(gc) > schedule_of(gc)->young_mark;
 }
 
-/* While trials find little, batches grow, which gives more blocks the time to die. */
+/*
+ * While trials find little, batches grow, which gives more blocks the time to die. Once they are
+ * at their largest, ever more of them are made old untried.
+ */
+static void adapt_to_yield(paced_schedule *self) {
+    bool is_poor = self->batch_found * POOR_YIELD < self->batch_tried;
+    uint64_t more = most(FEWEST_UNTRIED, least(2 * self->last_untried + 1, MOST_UNTRIED));
+    self->last_untried = self->untried = is_poor && self->patience == MOST_PATIENCE ? more : 0;
+    self->patience = is_poor ? least(2 * self->patience, MOST_PATIENCE) : 1;
+}
+
 static void begin_batch(cb_gc *gc) {
     paced_schedule *self = schedule_of(gc);
     if (self->batch_tried) {
-        bool is_poor = self->batch_found * POOR_YIELD < self->batch_tried;
-        self->untried = is_poor && self->patience == MOST_PATIENCE ? UNTRIED_BATCHES : 0;
-        self->patience = is_poor ? least(2 * self->patience, MOST_PATIENCE) : 1;
+        adapt_to_yield(self);
     } else if (self->untried) {
         self->untried--;
     }
     self->batch_tried = self->batch_found = 0;
-    size_t batch = most(1, gc->root_buffer / ROOTS_PER_YOUNG) * self->patience;
+    size_t batch = batch_size(gc);
     paced_of(gc)->young.ripe_end = paced_of(gc)->young.entries.count;
     gc->threshold = gc->roots + batch;
     uint64_t bytes = batch * BYTES_PER_YOUNG;
@@ -67,6 +84,9 @@ static uint64_t young_slice(cb_gc *gc) {
     uint64_t bytes = host_bytes(gc);
     size_t roots = gc->roots;
     uint64_t found = self->untried ? paced_promote_young(gc) : paced_try_young(gc);
+    if (found && self->untried) {
+        self->untried = 1; /* a sample was dead, so the next batch is tried */
+    }
     self->batch_found += found;
     self->tried += excess(roots, gc->roots);
     self->young_freed += excess(bytes, host_bytes(gc));
@@ -84,23 +104,32 @@ static uint64_t allowance(cb_gc *gc) {
     return most(share, (uint64_t)gc->root_buffer * BYTES_PER_ROOT);
 }
 
+/* The program has made no cyclic garbage for some time, so it is probably building its heap. */
+static bool is_building(cb_gc *gc) {
+    const paced_schedule *self = schedule_of(gc);
+    return self->barren >= BARREN && !self->young_freed && !self->old_losses && !is_limit_near(gc);
+}
+
 /*
  * After a fruitless search, growth by the allowance counts only if the program has also made as
  * many roots as would start a run of PHP's collector. Without them, the allowance keeps doubling.
  */
 static uint64_t search_mark(cb_gc *gc) {
     const paced_schedule *self = schedule_of(gc);
-    bool has_roots = self->tried >= most(gc->root_buffer, gc->old_roots / 8);
-    uint64_t growth = allowance(gc) << (has_roots ? 0 : self->fruitless);
-    return self->base + least(most(growth, excess(self->reprieve, self->base)), room(gc) / 4);
+    uint64_t roots = excess(self->tried + gc->roots, self->young_before);
+    bool has_roots = roots >= most(gc->root_buffer, gc->old_roots / 8);
+    uint64_t growth = allowance(gc) << (has_roots ? is_building(gc) : self->fruitless);
+    return self->base + least(most(growth, excess(self->reprieve, self->base)),
+                              room(gc) / (is_building(gc) ? 2 : 4));
 }
 
-static uint64_t emergency_mark(cb_gc *gc) { return schedule_of(gc)->base + room(gc) / 2; }
+static uint64_t emergency_mark(cb_gc *gc) {
+    return schedule_of(gc)->base + room(gc) - room(gc) / (is_building(gc) ? 4 : 2);
+}
 
 /* The samples say that many old blocks have lost a holder. */
 static bool samples_agree(cb_gc *gc) {
-    return schedule_of(gc)->sample_hits * PACED_SAMPLE_EVERY >=
-           most(gc->root_buffer, gc->old_roots / 4);
+    return schedule_of(gc)->old_losses >= most(gc->root_buffer, gc->old_roots / 4);
 }
 
 /* In a heap that does not grow, old garbage is sought after enough promotion, or young garbage. */
@@ -140,7 +169,7 @@ static void begin_search(cb_gc *gc) {
     self->spacing = samples_agree(gc) ? 0 : headroom / (1 + self->expected_work / state->slice);
     self->slice_mark = self->start = host_bytes(gc);
     paced_begin_search(gc, may_probe(gc));
-    self->freed = self->sample_hits = 0;
+    self->freed = self->old_losses = 0;
 }
 
 /* Growth counts from the heap that was in use when the search began, even if less is now. So a
@@ -149,9 +178,14 @@ static void after_search(cb_gc *gc, uint64_t freed) {
     paced_schedule *self = schedule_of(gc);
     bool is_fruitless = freed * POOR_YIELD < least(allowance(gc), room(gc) / 4);
     self->fruitless = is_fruitless ? (unsigned)least(self->fruitless + 1, MOST_BACKING_OFF) : 0;
-    self->base = most(excess(self->start, freed), self->base - self->base / 16);
+    self->barren = freed || self->young_freed ? 0 : (unsigned)least(self->barren + 1, BARREN);
+    self->base = most(excess(self->start, freed), self->base - self->base / BASE_DECAY);
+    if (!is_fruitless && paced_of(gc)->search.largest_component < paced_of(gc)->slice) {
+        self->untried = least(self->untried, FEWEST_UNTRIED); /* young trials might find the like */
+    }
     self->reprieve = self->tried = self->young_freed = 0;
     self->old_before = gc->old_roots;
+    self->young_before = gc->roots;
 }
 
 static uint64_t search_slice(cb_gc *gc) {
@@ -180,7 +214,7 @@ static uint64_t search_slice(cb_gc *gc) {
 static uint64_t collect_everything(cb_gc *gc) {
     paced_schedule *self = schedule_of(gc);
     self->start = host_bytes(gc);
-    self->base = self->sample_hits = 0;
+    self->base = self->old_losses = 0;
     paced_end_search(gc);
     uint64_t found = paced_try_everything(gc);
     after_search(gc, excess(self->start, host_bytes(gc)));
@@ -188,10 +222,16 @@ static uint64_t collect_everything(cb_gc *gc) {
     return found;
 }
 
+/* Many blocks have lost a holder, beyond those that the young batches keep up with. */
+static bool is_mass_release(cb_gc *gc) {
+    uint64_t losses = schedule_of(gc)->old_losses + excess(gc->roots, 2 * batch_size(gc));
+    return losses >= most(gc->root_buffer, is_limit_near(gc) ? 0 : gc->old_roots / 4);
+}
+
 /* Past half of the limit, there may be no time for slices before the next large allocation. */
 static bool is_emergency(cb_gc *gc) {
     return host_bytes(gc) > emergency_mark(gc) ||
-           (samples_agree(gc) && host_bytes(gc) > host_limit(gc) / 2);
+           (host_bytes(gc) > host_limit(gc) / 2 && is_mass_release(gc));
 }
 
 static void run(cb_gc *gc, cb_run *result) {
@@ -239,9 +279,10 @@ static CB_APART void ask_for_turn(cb_gc *gc) {
 }
 
 static CB_APART void notice_sample(cb_gc *gc, const cb_block *block) {
-    if (paced_map_remove(&paced_of(gc)->samples, block)) {
-        schedule_of(gc)->sample_hits++;
-        if (samples_agree(gc)) {
+    uint32_t weight = paced_map_remove(&paced_of(gc)->samples, block);
+    if (weight) {
+        schedule_of(gc)->old_losses += weight;
+        if (samples_agree(gc) || is_emergency(gc)) {
             ask_for_turn(gc);
         }
     }
@@ -263,7 +304,7 @@ static void reset(cb_gc *gc) {
     paced_clear_lists(gc);
     paced_end_search(gc);
     state->search.work = state->search.largest_component = state->carries.count = 0;
-    state->until_sample = PACED_SAMPLE_EVERY;
+    state->until_sample = 0;
     state->slice = gc->slice ? gc->slice : DEFAULT_SLICE;
     state->schedule = (paced_schedule){.base = host_bytes(gc), .patience = 1};
     begin_batch(gc);

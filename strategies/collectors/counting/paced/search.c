@@ -127,7 +127,7 @@ static void tally_link(cb_gc *gc, cb_block *link) {
     if (target) {
         size_t position = adopt(gc, target, PACED_SUSPECT);
         if (state->marks[position] != PACED_LIVE &&
-            paced_map_add(gc, &state->search.links, link) >= link->count) {
+            paced_map_add(gc, &state->search.links, link, 1) >= link->count) {
             paced_map_remove(&state->search.links, link);
             tally_at(state, position);
         }

@@ -11,9 +11,11 @@
 
 #define ONE_EDGE (1U << CB_TALLY_SHIFT)
 #define TALLY_SPAN (1U << (32 - CB_TALLY_SHIFT))
-#define LOOK_AHEAD 16
 #define EXTENSION 8
-#define REACH 2 /* a young trial may grow to so many slices, to finish a structure */
+#define SAMPLE_FROM 8 /* samples are taken once the heap is one part in so many of its limit */
+#define LEAST_SAMPLE_WEIGHT 64 /* one surviving young block in so many is a sample */
+#define SAMPLES_PER_HEAP 256   /* or fewer, if the old blocks would have more samples than this */
+#define REACH 2                /* a young trial may grow to so many slices, to finish a structure */
 
 typedef enum scope {
     YOUNG,     /* it enters no old block */
@@ -54,8 +56,7 @@ CB_INLINE bool admit_if_suspect(trial *self, cb_block *old) {
     return true;
 }
 
-/* A newly old block that is taken as live keeps its whole cycle, so it joins the search if it can.
- */
+/* A block that is taken as live keeps its whole cycle, so it joins the search if it can. */
 CB_INLINE paced_mark promotion_mark(const paced_search *search) {
     return search->phase < PACED_TALLY ? PACED_UNSEEN : PACED_LIVE;
 }
@@ -103,9 +104,9 @@ CB_INLINE void scan(trial *self) {
             self->gave_up = true;
             self->work++;
         } else {
-            cb_list_push(self->gc, &paced_of(self->gc)->trial, block);
-            host_each_edge(block, false, tally_edge, self);
             self->work += cost;
+            host_each_edge(block, false, tally_edge, self);
+            cb_list_push(self->gc, &paced_of(self->gc)->trial, block);
         }
     }
 }
@@ -159,14 +160,23 @@ CB_INLINE bool is_worth_listing(const cb_block *block) {
            (host_is_container(block) && (block->count > 1 || !paced_is_small_array(block)));
 }
 
-/* Whether it is this block's turn to be a sample. */
+CB_INLINE bool takes_samples(const cb_gc *gc) {
+    return host_bytes(gc) >= host_limit(gc) / SAMPLE_FROM;
+}
+
+CB_INLINE uint32_t sample_weight(const cb_gc *gc) {
+    size_t share = gc->old_roots / SAMPLES_PER_HEAP;
+    return share > LEAST_SAMPLE_WEIGHT ? (uint32_t)share : LEAST_SAMPLE_WEIGHT;
+}
+
+/* Whether it is this survivor's turn to be a sample. */
 CB_INLINE bool is_sampled(cb_gc *gc) {
     paced *state = paced_of(gc);
-    if (CB_LIKELY(--state->until_sample)) {
+    if (CB_LIKELY(state->until_sample-- > 0)) {
         return false;
     }
-    state->until_sample = PACED_SAMPLE_EVERY;
-    return host_bytes(gc) >= host_limit(gc) / PACED_SAMPLE_FROM;
+    state->until_sample = sample_weight(gc) - 1;
+    return takes_samples(gc);
 }
 
 CB_INLINE void release_survivor(const trial *self, cb_block *block) {
@@ -175,7 +185,7 @@ CB_INLINE void release_survivor(const trial *self, cb_block *block) {
         cb_set_bits(block, 0);
     } else if (self->scope == YOUNG && is_sampled(self->gc)) {
         cb_set_bits(block, 0);
-        paced_map_add(self->gc, &state->samples, block);
+        paced_map_add(self->gc, &state->samples, block, sample_weight(self->gc));
     } else {
         make_old(self, block);
     }
@@ -275,7 +285,7 @@ uint64_t paced_try_young(cb_gc *gc) {
 static CB_APART uint64_t try_sample(cb_gc *gc, size_t position) {
     trial self = open_trial(gc, YOUNG, PACED_SMALL_ARRAY);
     try_young_at(&self, position);
-    paced_of(gc)->until_sample = 1;
+    paced_of(gc)->until_sample = 0;
     return dispose(gc, YOUNG, judge(&self));
 }
 
@@ -285,18 +295,12 @@ uint64_t paced_promote_young(cb_gc *gc) {
     size_t end = young->ripe_end - young->oldest > state->slice ? young->oldest + state->slice
                                                                 : young->ripe_end;
     uint64_t found = 0;
-    for (size_t at = young->oldest; at < end; at++) {
-        cb_block **items = young->entries.items;
-        __builtin_prefetch(items[at + LOOK_AHEAD < end ? at + LOOK_AHEAD : at], 1);
-        if (items[at] && is_sampled(gc)) {
-            found += try_sample(gc, at);
-        } else if (items[at]) {
-            paced_add_old(gc, items[at], promotion_mark(&state->search));
-            items[at] = NULL;
-            gc->roots--;
-        }
+    size_t at = young->oldest + state->until_sample;
+    for (; at < end; at += sample_weight(gc)) {
+        found += young->entries.items[at] && takes_samples(gc) ? try_sample(gc, at) : 0;
     }
-    young->oldest = end;
+    state->until_sample = at - end;
+    paced_make_oldest_old(gc, end, promotion_mark(&state->search));
     return found;
 }
 

@@ -1,4 +1,4 @@
-# What was written against the first release keeps working. See released.sh.
+# What was written against release 0.1.0 keeps working. See released.sh.
 
 add_executable(released-client client.c)
 set_target_properties(released-client PROPERTIES RUNTIME_OUTPUT_DIRECTORY

@@ -1,5 +1,5 @@
 /*
- * A program written against the public header of the first release, and nothing newer. It calls
+ * A program written against the public header of release 0.1.0, and nothing newer. It calls
  * every function and operation. recorded/client.txt is what it printed there. Its structs are
  * filled in by position, so a field that moves changes the output.
  */

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Holds the program to its first release, commit 113a885. Usage: released.sh CASE
+# Holds the program to release 0.1.0, commit 113a885. Usage: released.sh CASE
 #
 # That release wrote everything in recorded/ and ../harness/data/format-1-*.json, so never write
 # them again. Each results file has its command line, which is run again here.

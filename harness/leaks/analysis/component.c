@@ -9,14 +9,8 @@
 
 #include <string.h>
 
-enum { MOST_STARTS = 16, MOST_CUTS = 8, MOST_SHOWN_STEPS = 12 };
+enum { MOST_STARTS = 16, MOST_CUTS = 8, MOST_SHOWN_STEPS = 12, MOST_DISTINCT_STEPS = 64 };
 #define UNSEEN UINT32_MAX
-
-const heap_name *component_label(const component *ring, uint32_t edge) {
-    const heap_name *label = graph_label(ring->heap, edge);
-    bool is_name = label->kind == CB_LABEL_KEY && !strpbrk(label->text, "0123456789");
-    return is_name ? label : name_without_key(label);
-}
 
 static uint32_t source_of(const graph *heap, uint32_t edge) {
     uint32_t low = 0, high = heap->block_count;
@@ -25,6 +19,16 @@ static uint32_t source_of(const graph *heap, uint32_t edge) {
         *(heap->first_edge[middle] <= edge ? &low : &high) = middle;
     }
     return low;
+}
+
+const heap_name *component_label(const component *ring, uint32_t edge) {
+    const graph *heap = ring->heap;
+    const heap_name *label = graph_label(heap, edge);
+    if (ring->has_data_keys && label->kind == CB_LABEL_PROPERTY &&
+        strcmp(name_of_type(graph_type(heap, source_of(heap, edge))), "stdClass") == 0)
+        return name_plain(CB_LABEL_DYNAMIC);
+    bool is_name = label->kind == CB_LABEL_KEY && !ring->has_data_keys && !strpbrk(label->text, "0123456789");
+    return is_name ? label : name_without_key(label);
 }
 
 /* The edges of the shortest cycle through `start`, in order, but for those out of references. */
@@ -77,14 +81,6 @@ static uint64_t key_of_step(const component *ring, uint32_t edge) {
     return key_of_pair(component_label(ring, edge)->hash, type_after(ring, edge)->hash);
 }
 
-/* The same wherever the cycle starts. */
-static uint64_t key_of_cycle(const component *ring, const id_list *cycle) {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < cycle->count; i++)
-        sum += key_of_step(ring, cycle->items[i]);
-    return key_of_pair(0, sum);
-}
-
 /* Whether `key` is new, and there was room to note it. */
 static bool is_first(uint64_t *keys, size_t *count, size_t room, uint64_t key) {
     for (size_t i = 0; i < *count; i++)
@@ -94,6 +90,18 @@ static bool is_first(uint64_t *keys, size_t *count, size_t room, uint64_t key) {
         return false;
     keys[(*count)++] = key;
     return true;
+}
+
+/* The same wherever the cycle starts, and however often it repeats itself. A block that holds
+ * itself is not taken for a ring. */
+static uint64_t key_of_cycle(const component *ring, const id_list *cycle) {
+    uint64_t steps[MOST_DISTINCT_STEPS], sum = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < cycle->count; i++) {
+        uint64_t step = key_of_step(ring, cycle->items[i]);
+        sum += is_first(steps, &count, MOST_DISTINCT_STEPS, step) ? step : 0;
+    }
+    return key_of_pair(cycle->count == 1, sum);
 }
 
 static id_list shortest_cycle(const component *ring) {
@@ -195,7 +203,7 @@ static size_t step_from_object(const component *ring, const id_list *cycle, size
 }
 
 static char *start_path(const heap_name *type) {
-    if (type->kind != CB_TYPE_CLOSURE)
+    if (type->kind != CB_TYPE_CLOSURE && type->kind != CB_TYPE_GENERATOR)
         return text_printf("%s", name_of_type(type));
     char *path = NULL;
     path_add_type(&path, type);
@@ -244,10 +252,10 @@ cycle_outline component_outline(const component *ring) {
     id_list cycle = shortest_cycle(ring);
     cut taken = best_cut(ring, &cycle);
     size_t first = step_from_object(ring, &cycle, taken.step);
-    cycle_outline outline = {path_of(ring, &cycle, first), NULL, key_of_cycle(ring, &cycle)};
+    cycle_outline outline = {path_of(ring, &cycle, first), NULL, cycle.count, key_of_cycle(ring, &cycle)};
     if (taken.merit) {
         bool is_general = is_of_several_classes(ring, &taken, cycle.items[first]);
-        outline.cut = is_general ? NULL : start_path(type_before(ring, &cycle, first));
+        outline.cut = is_general ? text_printf("%s", "") : start_path(type_before(ring, &cycle, first));
         size_t last = taken.step + (taken.step < first ? cycle.count : 0);
         for (size_t step = first; step <= last && step < first + MOST_SHOWN_STEPS; step++)
             path_add_label(&outline.cut, component_label(ring, edge_at(&cycle, step)));

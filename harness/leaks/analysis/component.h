@@ -13,6 +13,7 @@ typedef struct component {
     const uint32_t *group;
     uint32_t id;
     uint32_t *scratch;
+    bool has_data_keys; /* all keys, and the properties of stdClass, are data and not names */
 } component;
 
 static inline bool component_has_edge(const component *ring, uint32_t edge) {
@@ -20,12 +21,13 @@ static inline bool component_has_edge(const component *ring, uint32_t edge) {
            !graph_is_weak(ring->heap, edge);
 }
 
-/* An edge's label, without a key that is data: a number, or text with a digit in it. */
+/* An edge's label, without a key that is data, as a number or text with a digit always is. */
 const heap_name *component_label(const component *ring, uint32_t edge);
 
 typedef struct cycle_outline {
     char *path;
     char *cut;    /* the one property without which no cycle is left; or NULL */
+    size_t steps;
     uint64_t key; /* equal for components that are one kind to the reader */
 } cycle_outline;
 

@@ -11,6 +11,9 @@
 /* Components of up to so many objects differ in shape by their size too. */
 enum { LARGEST_EXACT_SHAPE = 4 };
 
+/* If more shapes than this differ only in keys, those keys are data, and the shapes are one. */
+enum { LARGEST_FAMILY = 64 };
+
 /* A block's group, if it is not yet a component's number. */
 enum { UNFINISHED, ACYCLIC, CHARGED, FIRST_COMPONENT };
 
@@ -22,13 +25,14 @@ typedef struct search {
     uint32_t next_group;
     id_list open;  /* visited blocks with no group yet */
     id_list calls; /* for each block on the path: its place on `open`, and its next edge */
-    id_map parts;  /* of shapes: the last component that had each */
+    uint32_t shape_count;
+    id_map parts;  /* of shapes: the last shape that had each */
 } search;
 
 static uint64_t part_once(search *self, uint64_t part) {
-    if (id_map_get(&self->parts, part) == self->next_group)
+    if (id_map_get(&self->parts, part) == self->shape_count)
         return 0;
-    id_map_set(&self->parts, part, self->next_group);
+    id_map_set(&self->parts, part, self->shape_count);
     return part;
 }
 
@@ -55,6 +59,7 @@ static void add_dependents(search *self, size_t first) {
 static uint64_t shape_of(search *self, const component *ring, size_t all) {
     const graph *heap = self->heap;
     uint64_t shape = 0, objects = 0;
+    self->shape_count++;
     for (size_t i = 0; i < all; i++) {
         uint32_t block = ring->members[i];
         const heap_name *type = graph_type(heap, block);
@@ -95,22 +100,69 @@ static void list_contents(json_t *finding, const component *ring, size_t all) {
     free(is_listed);
 }
 
-static uint32_t kind_of_new_shape(cycle_ledger *ledger, const component *ring, size_t all) {
+static uint32_t add_kind(cycle_ledger *ledger, uint64_t family) {
+    ledger->kinds = grow_array(ledger->kinds, ledger->count, sizeof *ledger->kinds);
+    ledger->kinds[ledger->count] = (cycle_kind){
+        .finding = json_pack("{sn s[] sn sn sn s[] s[]}", "path", "classes", "count_per_job",
+                             "bytes_per_job", "break", "closures", "destructors"),
+        .steps = SIZE_MAX,
+        .family = family};
+    return ++ledger->count;
+}
+
+static uint32_t kind_of_new_shape(cycle_ledger *ledger, const component *ring, size_t all, uint64_t family) {
     cycle_outline outline = component_outline(ring);
     uint32_t number = id_map_get(&ledger->by_outline, outline.key);
     if (!number) {
-        ledger->kinds = grow_array(ledger->kinds, ledger->count, sizeof *ledger->kinds);
-        ledger->kinds[ledger->count] = (cycle_kind){
-            .finding =
-                json_pack("{so s[] sn sn so s[] s[]}", "path", results_text(outline.path),
-                          "classes", "count_per_job", "bytes_per_job", "break",
-                          results_text(outline.cut ? outline.cut : ""), "closures", "destructors")};
-        number = ++ledger->count;
+        number = add_kind(ledger, family);
         id_map_set(&ledger->by_outline, outline.key, number);
     }
-    list_contents(ledger->kinds[number - 1].finding, ring, all);
+    cycle_kind *kind = &ledger->kinds[number - 1];
+    if (outline.steps < kind->steps) {
+        kind->steps = outline.steps;
+        json_object_set_new(kind->finding, "path", results_text(outline.path));
+        json_object_set_new(kind->finding, "break", outline.cut ? results_text(outline.cut) : json_null());
+    }
+    list_contents(kind->finding, ring, all);
     free(outline.path);
     free(outline.cut);
+    return number;
+}
+
+static void move_amount(cycle_amount *from, cycle_amount *to) {
+    *to = (cycle_amount){to->count + from->count, to->bytes + from->bytes};
+    *from = (cycle_amount){0};
+}
+
+static void merge_family(cycle_ledger *ledger, uint64_t family, cycle_kind *into) {
+    for (cycle_kind *kind = ledger->kinds; kind < ledger->kinds + ledger->count; kind++) {
+        if (kind->family != family || kind == into)
+            continue;
+        move_amount(&kind->seen, &into->seen);
+        move_amount(&kind->freed, &into->freed);
+        move_amount(&kind->made, &into->made);
+        move_amount(&kind->made_in_warm_up, &into->made_in_warm_up);
+    }
+}
+
+static uint32_t kind_of(search *self, const component *ring, size_t all) {
+    cycle_ledger *ledger = self->ledger;
+    uint64_t shape = shape_of(self, ring, all);
+    uint32_t number = id_map_get(&ledger->by_shape, shape);
+    if (number)
+        return number;
+    component keyless = *ring;
+    keyless.has_data_keys = true;
+    uint64_t family = shape_of(self, &keyless, all);
+    uint32_t relatives = id_map_get(&ledger->family_sizes, family);
+    if (relatives > LARGEST_FAMILY)
+        return id_map_get(&ledger->by_shape, family);
+    bool is_full = relatives == LARGEST_FAMILY;
+    number = kind_of_new_shape(ledger, is_full ? &keyless : ring, all, family);
+    id_map_set(&ledger->by_shape, is_full ? family : shape, number);
+    id_map_set(&ledger->family_sizes, family, relatives + 1);
+    if (is_full)
+        merge_family(ledger, family, &ledger->kinds[number - 1]);
     return number;
 }
 
@@ -121,14 +173,9 @@ static void count_component(search *self, size_t first) {
         self->group[self->open.items[i]] = self->next_group;
     add_dependents(self, first);
     size_t all = self->open.count - first;
-    component ring = {self->heap,  &self->open.items[first], count,
-                      self->group, self->next_group,         self->low};
-    uint64_t shape = shape_of(self, &ring, all);
-    uint32_t number = id_map_get(&self->ledger->by_shape, shape);
-    if (!number) {
-        number = kind_of_new_shape(self->ledger, &ring, all);
-        id_map_set(&self->ledger->by_shape, shape, number);
-    }
+    component ring = {.heap = self->heap, .members = &self->open.items[first], .count = count,
+                      .group = self->group, .id = self->next_group, .scratch = self->low};
+    uint32_t number = kind_of(self, &ring, all);
     cycle_amount *seen = &self->ledger->kinds[number - 1].seen;
     seen->count++;
     for (size_t i = 0; i < all; i++)
@@ -241,4 +288,5 @@ void cycles_free(cycle_ledger *ledger) {
     free(ledger->kinds);
     free(ledger->by_shape.entries);
     free(ledger->by_outline.entries);
+    free(ledger->family_sizes.entries);
 }

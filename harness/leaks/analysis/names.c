@@ -4,6 +4,7 @@
 #include "harness/leaks/analysis/tables.h"
 #include "harness/results/document.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MOST_LISTED = 256 };
@@ -47,6 +48,8 @@ const char *name_of_type(const heap_name *type) {
         return type->text;
     case CB_TYPE_CLOSURE:
         return "Closure";
+    case CB_TYPE_GENERATOR:
+        return "Generator";
     case CB_TYPE_ARRAY:
         return "array";
     case CB_TYPE_STRING:
@@ -58,11 +61,18 @@ const char *name_of_type(const heap_name *type) {
     }
 }
 
-static void add_quoted(char **path, const char *text) {
-    text_append(path, "['");
+static bool is_identifier(const char *text) {
+    for (const char *at = text; *at; at++)
+        if (!isalnum((unsigned char)*at) && *at != '_' && isascii(*at))
+            return false;
+    return *text && !isdigit((unsigned char)*text);
+}
+
+static void add_quoted(char **path, const char *before, const char *text, const char *after) {
+    text_append(path, "%s'", before);
     for (; *text; text++)
         text_append(path, "%s%c", *text == '\'' || *text == '\\' ? "\\" : "", *text);
-    text_append(path, "']");
+    text_append(path, "'%s", after);
 }
 
 void path_add_label(char **path, const heap_name *label) {
@@ -73,7 +83,11 @@ void path_add_label(char **path, const heap_name *label) {
         text_append(path, "%s", label->text);
         break;
     case CB_LABEL_PROPERTY:
-        text_append(path, "%s->%s", space, label->text);
+        text_append(path, "%s->", space);
+        if (is_identifier(label->text))
+            text_append(path, "%s", label->text);
+        else
+            add_quoted(path, "{", label->text, "}");
         break;
     case CB_LABEL_DYNAMIC:
         text_append(path, "%s->{...}", space);
@@ -89,7 +103,7 @@ void path_add_label(char **path, const heap_name *label) {
         break;
     case CB_LABEL_KEY:
         text_append(path, "%s", space);
-        add_quoted(path, label->text);
+        add_quoted(path, "[", label->text, "]");
         break;
     case CB_LABEL_ELEMENT:
     case CB_LABEL_WEAK_VALUE:
@@ -104,6 +118,8 @@ void path_add_type(char **path, const heap_name *type) {
     if (type->kind == CB_TYPE_CLOSURE && type->number) {
         const char *slash = strrchr(type->text, '/');
         text_append(path, " (Closure at %s:%u)", slash ? slash + 1 : type->text, type->number);
+    } else if (type->kind == CB_TYPE_GENERATOR) {
+        text_append(path, " (Generator of %s)", type->text);
     } else {
         text_append(path, " (%s)", name_of_type(type));
     }

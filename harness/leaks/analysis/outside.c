@@ -9,6 +9,8 @@
 /* The least gain over the window that is worth a word. A program loads code as it goes. */
 enum { LEAST_GAIN_IN_WORKER = 4 << 10, LEAST_GAIN_IN_PROGRAM = 256 << 10 };
 
+enum { TABLE_ENTRY_BYTES = 160 }; /* at most, just after a table has doubled */
+
 /* Blocks' sizes leave out some small parts, so this share of their growth may seem to be outside.
  */
 #define SIZE_ERROR 0.25
@@ -72,7 +74,12 @@ double outside_growth(const window *compared, double held, json_t *notes) {
                                       : "";
     double in_heap = growth_of(compared, IN_HEAP, least);
     double declared = growth_of(compared, DECLARATIONS, 1);
+    double in_malloc = growth_of(compared, IN_MALLOC, least);
     if (in_heap > error && declared > 0) {
+        /* The tables of classes and functions are malloc's. */
+        bool is_in_tables = in_malloc < TABLE_ENTRY_BYTES * declared;
+        in_heap += is_in_tables ? in_malloc : 0;
+        in_malloc = is_in_tables ? 0 : in_malloc;
         char *count = text_printf(" (%.*f%s)", declared < 100 ? 1 : 0, declared, book.unit);
         note(&book, in_heap, "outside the graph, in declared classes and functions", count);
         free(count);
@@ -82,7 +89,6 @@ double outside_growth(const window *compared, double held, json_t *notes) {
              "a stream, of output or of an extension",
              owner);
     }
-    double in_malloc = growth_of(compared, IN_MALLOC, least);
     if (in_malloc > error)
         note(&book, in_malloc,
              "outside the graph and outside PHP's heap, where memory_limit does not see it: in a C "

@@ -60,11 +60,12 @@ typedef enum cb_name_kind {
     CB_PLAIN_NAMES,
     CB_TYPE_OBJECT = CB_PLAIN_NAMES, /* text: the class; number: CB_CLASS_ flags */
     CB_TYPE_CLOSURE,                 /* text: the file; number: the line */
+    CB_TYPE_GENERATOR,               /* text: the function; one that has ended is a plain object */
     CB_LABEL_INDEX,                  /* number: the key */
     CB_LABEL_KEY,                    /* text: the key */
     CB_LABEL_PROPERTY,
-    CB_LABEL_VARIABLE, /* of a closure or a generator, without its dollar */
-    CB_LABEL_ROOT,     /* text: as PHP writes it; number: 0, or a frame's depth from 1 */
+    CB_LABEL_VARIABLE, /* of a closure, a generator or a fiber, without its dollar */
+    CB_LABEL_ROOT,     /* text: as PHP writes it; number: its rank, which paths prefer low */
     CB_NAME_KINDS
 } cb_name_kind;
 

@@ -6,6 +6,7 @@
 #include "hosts/zend/leaks/blocks.h"
 
 #include <Zend/zend_closures.h>
+#include <Zend/zend_fibers.h>
 #include <Zend/zend_generators.h>
 #include <Zend/zend_interfaces.h>
 #include <Zend/zend_weakrefs.h>
@@ -13,6 +14,8 @@
 /* Added to the address of an object's table, it makes an empty block that says the table is listed.
  */
 #define TABLE_MARK ((uintptr_t)1)
+
+enum { MOST_NAMED_FRAMES = 64 }; /* of a suspended fiber */
 
 /* A class written in C that keeps elements, and what each costs it. */
 typedef struct container {
@@ -134,12 +137,27 @@ static uint32_t closure_type(const lister *self, zend_object *closure) {
                             ZSTR_LEN(code->filename), code->line_start);
 }
 
-static zend_execute_data *frame_of(zend_object *object) {
+static zend_execute_data *generator_frame(zend_object *object) {
     return object->ce == zend_ce_generator ? ((zend_generator *)object)->execute_data : NULL;
 }
 
-/* `get_gc` gives copies of a generator's variables, so they are known by their values. */
+static uint32_t generator_type(const lister *self, const zend_execute_data *frame) {
+    const zend_op_array *code = &frame->func->op_array;
+    char name[CB_SNAPSHOT_LONGEST_NAME];
+    snprintf(name, sizeof name, "%s%s%s()", code->scope ? ZSTR_VAL(code->scope->name) : "",
+             code->scope ? "::" : "", ZSTR_VAL(code->function_name));
+    return cb_snapshot_name(self->snapshot, CB_TYPE_GENERATOR, name, strlen(name), 0);
+}
+
+static bool is_fiber_in(const zend_object *object, zend_fiber_status status) {
+    return object->ce == zend_ce_fiber && ((const zend_fiber *)object)->context.status == status;
+}
+
+/* `get_gc` gives copies of a frame's variables, so they are known by their values. */
 static uint32_t label_in_frame(const lister *self, zend_execute_data *frame, const zval *slot) {
+    if (!frame->func || !ZEND_USER_CODE(frame->func->type)) {
+        return CB_LABEL_INTERNAL;
+    }
     const zend_op_array *code = &frame->func->op_array;
     for (int i = 0; i < code->last_var; i++) {
         const zval *variable = ZEND_CALL_VAR_NUM(frame, i);
@@ -151,6 +169,18 @@ static uint32_t label_in_frame(const lister *self, zend_execute_data *frame, con
     return is_this ? CB_LABEL_THIS : CB_LABEL_INTERNAL;
 }
 
+/* The outermost frame's name for it, since that frame lasts longest. */
+static uint32_t label_in_fiber(const lister *self, const zend_fiber *fiber, const zval *slot) {
+    uint32_t label = CB_LABEL_INTERNAL;
+    zend_execute_data *frame = fiber->execute_data;
+    for (int depth = 0; frame && frame != fiber->stack_bottom && depth < MOST_NAMED_FRAMES; depth++) {
+        uint32_t found = label_in_frame(self, frame, slot);
+        label = found == CB_LABEL_INTERNAL ? label : found;
+        frame = frame->prev_execute_data;
+    }
+    return label;
+}
+
 static uint32_t label_of_slot(const lister *self, zend_object *object, const zval *slot) {
     const zend_class_entry *class = object->ce;
     size_t number = ((uintptr_t)slot - (uintptr_t)object->properties_table) / sizeof *slot;
@@ -160,8 +190,11 @@ static uint32_t label_of_slot(const lister *self, zend_object *object, const zva
     if (class == zend_ce_closure) {
         return CB_LABEL_THIS;
     }
-    if (frame_of(object)) {
-        return label_in_frame(self, frame_of(object), slot);
+    if (generator_frame(object)) {
+        return label_in_frame(self, generator_frame(object), slot);
+    }
+    if (is_fiber_in(object, ZEND_FIBER_STATUS_SUSPENDED)) {
+        return label_in_fiber(self, (zend_fiber *)object, slot);
     }
     const container *kind = self->latest.kind;
     return kind && kind->element_bytes ? CB_LABEL_ELEMENT : CB_LABEL_INTERNAL;
@@ -205,18 +238,22 @@ static size_t object_bytes(zend_object *object) {
     size_t offset = (size_t)object->handlers->offset;
     size_t size = offset + sizeof *object + zend_object_properties_size(object->ce);
     size_t bytes = charged((char *)object - offset, size, false);
-    return bytes +
-           (frame_of(object) ? charged(frame_of(object), sizeof(zend_execute_data), false) : 0);
+    if (generator_frame(object)) {
+        return bytes + charged(generator_frame(object), sizeof(zend_execute_data), false);
+    }
+    bool has_stack = is_fiber_in(object, ZEND_FIBER_STATUS_SUSPENDED) ||
+                     is_fiber_in(object, ZEND_FIBER_STATUS_RUNNING);
+    return bytes + (has_stack ? ZEND_FIBER_VM_STACK_SIZE : 0);
 }
 
 static void list_object(lister *self, zend_object *object) {
     const class_facts *facts = facts_of(self, object->ce);
     bool is_closure = object->ce == zend_ce_closure;
-    uint32_t type = is_closure ? closure_type(self, object) : facts->type;
     if (OBJ_FLAGS(object) & IS_OBJ_FREE_CALLED) {
-        cb_snapshot_block(self->snapshot, type, GC_REFCOUNT(object), 0, 0);
+        cb_snapshot_block(self->snapshot, facts->type, GC_REFCOUNT(object), 0, 0);
         return;
     }
+    uint32_t type = is_closure ? closure_type(self, object) : generator_frame(object) ? generator_type(self, generator_frame(object)) : facts->type;
     size_t length = element_count(self, object);
     size_t bytes = object_bytes(object) + (length ? length * facts->kind->element_bytes : 0);
     bool had_table = object->properties != NULL;
@@ -246,7 +283,7 @@ static void list_object(lister *self, zend_object *object) {
     }
     if (owns_table) {
         add_entries(self, table,
-                    is_closure || frame_of(object) ? CB_LABEL_VARIABLE : CB_LABEL_PROPERTY);
+                    is_closure || generator_frame(object) ? CB_LABEL_VARIABLE : CB_LABEL_PROPERTY);
     } else if (table) {
         cb_snapshot_edge(self->snapshot, (uintptr_t)table, CB_LABEL_INTERNAL);
     }

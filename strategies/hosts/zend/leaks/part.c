@@ -3,6 +3,8 @@
  *
  * A worker's driver calls cyclebench_look() between jobs. A whole program has no such moments, so
  * it is compiled with an opcode before each statement, and its time is counted in statements.
+ * A look that is due waits a while for the statement of the last one: in a loop it then finds the
+ * same frames, and the same generators and fibers running, so that paths can be compared.
  */
 #include "hosts/zend/leaks/buffer.h"
 #include "hosts/zend/leaks/look.h"
@@ -25,6 +27,8 @@ static struct {
     bool is_program;
     bool is_in_run;
     uint64_t due;
+    uint64_t overdue;           /* when a whole program's look stops waiting */
+    const zend_op *last_look; /* only compared: its code may have been freed */
     cb_leaks_look next;
 } watch;
 
@@ -42,6 +46,7 @@ static void look(cb_occasion occasion) {
         watch.due = 0;
     } else if (occasion != CB_LOOK_BEFORE_RUN) {
         watch.due = cb_snapshot_next_due(watch.next.socket);
+        watch.overdue = watch.due + (watch.due - watch.next.at) / 2;
     }
     watch.stage = watch.due ? watch.stage : IDLE;
     errno = earlier_error;
@@ -80,7 +85,8 @@ static int hear_statement(zend_execute_data *frame) {
         watch.next.at++;
         if (EG(flags) & EG_FLAGS_IN_SHUTDOWN) {
             look(CB_LOOK_LAST);
-        } else if (watch.next.at >= watch.due) {
+        } else if (watch.next.at >= (frame->opline == watch.last_look ? watch.due : watch.overdue)) {
+            watch.last_look = frame->opline;
             look(CB_LOOK_HEAP);
         }
     }

@@ -4,7 +4,8 @@
 
 #include "cyclebench/snapshot.h"
 
-/* Globals, static properties and variables, stacks of handlers, and then the running frames. */
+/* Globals, statics and constants; the running frames; and PHP's lists of callbacks. It allocates,
+ * and raises counts, so only a copy of the process may call it. */
 void cb_leaks_list_roots(cb_snapshot *snapshot);
 
 #endif

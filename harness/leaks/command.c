@@ -9,7 +9,10 @@
 
 #include <math.h>
 
-enum { FEWEST_DEFAULT_JOBS = 12, MOST_DOUBLING = 16, DOUBLING_SECONDS = 20, TIMEOUT_SECONDS = 600 };
+enum { FEWEST_DEFAULT_JOBS = 8, TIMEOUT_SECONDS = 600 };
+
+/* The bounds on doubling the default jobs. */
+enum { MOST_DOUBLING = 32, DOUBLING_SECONDS = 20, UNSETTLED_SECONDS = 4 };
 #define DOUBLING_BYTES (UINT64_C(1) << 30)
 #define NO_MAX_GROWTH UINT64_MAX
 
@@ -37,7 +40,7 @@ static void parse_options(leaks_options *to, int argc, char **argv) {
         {"php", 0, "PATH", "run on this real PHP, 8.2 or later, and not on a model", cli_text,
          .target = &to->php_path},
         CLI_INI_OPTION(&to->ini),
-        {"jobs", 'n', "N", "jobs (default the workload's own, doubled while something grows)",
+        {"jobs", 'n', "N", "jobs (default the workload's own, doubled while sizes rise)",
          cli_count, &to->cell.jobs, .least = 1},
         {"param", 'p', "NAME=VALUE", "a size or shape of the workload", cli_text_list,
          .target = &to->parameters},
@@ -105,9 +108,10 @@ static analysis_plan plan_of(const cell *settings) {
         return (analysis_plan){.jobs = settings->jobs};
     uint64_t jobs = settings->subject->default_jobs, room = settings->memory_limit / 2;
     jobs = jobs > FEWEST_DEFAULT_JOBS ? jobs : FEWEST_DEFAULT_JOBS;
-    return (analysis_plan){jobs, MOST_DOUBLING * jobs,
-                           fmin(DOUBLING_SECONDS, settings->timeout / 2),
-                           room && room < DOUBLING_BYTES ? room : DOUBLING_BYTES};
+    return (analysis_plan){.jobs = jobs, .most_jobs = MOST_DOUBLING * jobs,
+                           .most_seconds = fmin(DOUBLING_SECONDS, settings->timeout / 2),
+                           .most_seconds_unsettled = UNSETTLED_SECONDS,
+                           .most_bytes = room && room < DOUBLING_BYTES ? room : DOUBLING_BYTES};
 }
 
 static void add_note(json_t *document, char *text) {

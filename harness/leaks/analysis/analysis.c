@@ -105,9 +105,13 @@ void analysis_conclude(const analysis *self, json_t *document) {
 
 static bool is_worth_doubling(const analysis *self, const cb_snapshot_header *now) {
     const analysis_plan *plan = &self->plan;
+    double seconds = 2 * (clock_seconds() - self->began);
     if (2 * self->goal > plan->most_jobs || 2 * now->heap_bytes > plan->most_bytes ||
-        2 * (clock_seconds() - self->began) > plan->most_seconds)
+        seconds > plan->most_seconds)
         return false;
+    window compared = window_of(self);
+    if (seconds <= plan->most_seconds_unsettled && holders_may_appear(&self->tree, &compared))
+        return true;
     json_t *so_far = json_object();
     analysis_conclude(self, so_far);
     bool grows = entry_number(so_far, "growth_bytes_per_job") > 0;

@@ -11,10 +11,11 @@
 #include "harness/leaks/analysis/cycles.h"
 #include "harness/leaks/analysis/holders.h"
 
-/* While something grows the jobs are doubled, within these bounds: it may yet level off. */
+/* The jobs are doubled, within these bounds, while something grows, since it may yet level off;
+ * and for a shorter time while a size is unsettled, since it may yet prove to grow. */
 typedef struct analysis_plan {
     uint64_t jobs, most_jobs;
-    double most_seconds;
+    double most_seconds, most_seconds_unsettled;
     uint64_t most_bytes;
 } analysis_plan;
 

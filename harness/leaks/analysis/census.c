@@ -2,7 +2,8 @@
  * Gives each live block to a site, by a breadth-first walk. So that a block with several paths to
  * it stays in one site from look to look, edges are followed in this order:
  *
- * 1. from globals and statics; then from each frame, outermost first; then from outside the graph;
+ * 1. from globals and statics; then from each frame, outermost first; then from PHP's lists of
+ *    callbacks; then from outside the graph;
  * 2. within each of those, into sites that the previous look found in use; then into new sites; and
  *    last along folded paths, depth first. So an array takes its elements before a list that links
  *    them does, and one end of a doubly linked list takes it all.
@@ -164,7 +165,7 @@ static void drain(walk *self) {
 
 static void claim_held_from_outside(walk *self) {
     static const char text[] = "(held by PHP or an extension)";
-    heap_name label = name_create(CB_LABEL_ROOT, 0, text, strlen(text));
+    heap_name label = name_create(CB_LABEL_ROOT, RANK_OF_UNNAMED, text, strlen(text));
     for (uint32_t block = 1; block < self->heap->block_count; block++) {
         if (self->heap->liveness[block] != HELD_FROM_OUTSIDE || self->site_of[block])
             continue;

@@ -163,6 +163,11 @@ static const char *kind_of(const site *where, bool is_chain, bool gains_blocks) 
                                                : "object";
 }
 
+/* A list or tree of objects counts all that are added, by whatever property they hang. */
+static bool counts_links(const search *self, const holder *found) {
+    return found->named != found->site && name_is_object(&self->tree->sites[found->named].type);
+}
+
 static void add_holder(search *self, const uint32_t *ids, size_t count) {
     double blocks = gain_of(self, ids, count, blocks_of);
     double length = gain_of(self, ids, count, length_of);
@@ -178,7 +183,8 @@ static void add_holder(search *self, const uint32_t *ids, size_t count) {
     for (size_t i = 0; i < count; i++) {
         self->owner[ids[i]] = number;
         self->is_content[ids[i]] = gains_blocks;
-        added->count += growth_of(self, ids[i], gains_blocks ? blocks_of : length_of, false);
+        if (!counts_links(self, added))
+            added->count += growth_of(self, ids[i], gains_blocks ? blocks_of : length_of, false);
     }
 }
 
@@ -232,6 +238,8 @@ static void add_site_to_holder(const search *self, uint32_t id, holder *owner) {
         owner->bytes += growth_of(self, id, weight_of, is_content) * (double)most.bytes /
                         weight_of(where, most);
     owner->bytes += growth_of(self, id, other_bytes_of, is_content);
+    if (is_content && counts_links(self, owner) && where->type.hash == self->tree->sites[owner->named].type.hash)
+        owner->count += growth_of(self, id, blocks_of, false);
     if (!is_content || gain_of(self, &id, 1, pointers_of) <= 0)
         return;
     finding_add_class(owner->finding, "classes", &where->type);
@@ -266,8 +274,11 @@ static void add_steps(const search *self, uint32_t number, uint32_t top, uint32_
     path_add_label(path, label);
     if (name_is_object(&where->type))
         path_add_type(path, &where->type);
-    if (expression)
-        path_add_label(expression, label);
+    if (!expression)
+        return;
+    path_add_label(expression, label);
+    if (label->kind == CB_LABEL_ROOT && label->number == RANK_OF_UNNAMED)
+        path_add_type(expression, &where->type);
 }
 
 /* The first site under a chain's start, on the way to `id`, that is one more link of it. */
@@ -323,4 +334,14 @@ json_t *holders_find(const site_tree *tree, const window *compared) {
     free(self.is_content);
     free(self.holders);
     return findings;
+}
+
+bool holders_may_appear(const site_tree *tree, const window *compared) {
+    const search self = {.tree = tree, .compared = compared};
+    for (uint32_t id = 1; id < tree->count; id++) {
+        size_series seen = series_of(&self, &id, 1, size_of);
+        if (trend_is_unsettled(&seen))
+            return true;
+    }
+    return false;
 }

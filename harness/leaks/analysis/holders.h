@@ -22,4 +22,7 @@ typedef struct window {
 /* A new list of findings, most bytes first. */
 json_t *holders_find(const site_tree *tree, const window *compared);
 
+/* Whether any site's size is unsettled; see trend.h. */
+bool holders_may_appear(const site_tree *tree, const window *compared);
+
 #endif

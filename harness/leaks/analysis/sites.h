@@ -12,6 +12,9 @@
 #include "harness/leaks/analysis/graph.h"
 #include "harness/leaks/analysis/tables.h"
 
+/* Of the root that stands for every holder which the snapshot lacks. */
+#define RANK_OF_UNNAMED UINT32_MAX
+
 typedef struct site {
     heap_name label, type;
     uint32_t parent;

@@ -6,7 +6,6 @@
 #include "harness/leaks/analysis/trend.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 enum { FEWEST_RISES = 3 };
 
@@ -61,7 +60,7 @@ static bool is_slowing(const size_series *seen, double step) {
 
 static trend trend_without_falls(const size_series *seen) {
     size_t rises = 0;
-    double step = 0, rest = 0, longest_rest = 0, first_rise = 0;
+    double step = 0, smallest_rise = INFINITY, rest = 0, longest_rest = 0, first_rise = 0;
     for (size_t i = 1; i < seen->count; i++) {
         if (seen->size[i] == seen->size[i - 1]) {
             rest += seen->at[i] - seen->at[i - 1];
@@ -73,7 +72,10 @@ static trend trend_without_falls(const size_series *seen) {
             first_rise = seen->at[i - 1];
         rest = 0;
         step = common_divisor(step, seen->size[i] - seen->size[i - 1]);
+        smallest_rise = fmin(smallest_rise, seen->size[i] - seen->size[i - 1]);
     }
+    /* Additions with rests between them are rare enough to have been seen one at a time. */
+    step = longest_rest > 0 ? smallest_rise : step;
     if (rises < FEWEST_RISES || first_rise > time_at(seen, 2.0 / 3))
         return TREND_NONE;
     return rest > 2 * longest_rest || is_slowing(seen, step) ? TREND_LEVELS : TREND_GROWS;
@@ -103,4 +105,14 @@ trend trend_of(const size_series *seen) {
     for (size_t i = 1; i < seen->count; i++)
         largest_fall = fmax(largest_fall, seen->size[i - 1] - seen->size[i]);
     return largest_fall > 0 ? trend_with_falls(seen, largest_fall) : trend_without_falls(seen);
+}
+
+bool trend_is_unsettled(const size_series *seen) {
+    double low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
+    for (size_t i = 0; i < seen->count; i++) {
+        bool is_late = 2 * i >= seen->count;
+        low[is_late] = fmin(low[is_late], seen->size[i]);
+        high[is_late] = fmax(high[is_late], seen->size[i]);
+    }
+    return seen->count > 1 && (low[1] > low[0] || high[1] > high[0]);
 }

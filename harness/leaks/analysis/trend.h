@@ -2,6 +2,7 @@
 #ifndef CYCLEBENCH_HARNESS_LEAKS_ANALYSIS_TREND_H
 #define CYCLEBENCH_HARNESS_LEAKS_ANALYSIS_TREND_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { TREND_FEWEST_LOOKS = 5, TREND_MOST_LOOKS = 96 };
@@ -20,6 +21,10 @@ typedef enum trend {
 } trend;
 
 trend trend_of(const size_series *seen);
+
+/* Whether its least or its greatest size is higher in the later half of the looks. A longer run
+ * may then show a slow leak. */
+bool trend_is_unsettled(const size_series *seen);
 
 /* By least squares. */
 double trend_slope(const size_series *seen);

@@ -40,8 +40,8 @@ static void parse_options(leaks_options *to, int argc, char **argv) {
         {"php", 0, "PATH", "run on this real PHP, 8.2 or later, and not on a model", cli_text,
          .target = &to->php_path},
         CLI_INI_OPTION(&to->ini),
-        {"jobs", 'n', "N", "jobs (default the workload's own, doubled while sizes rise)",
-         cli_count, &to->cell.jobs, .least = 1},
+        {"jobs", 'n', "N", "jobs (default the workload's own, doubled while sizes rise)", cli_count,
+         &to->cell.jobs, .least = 1},
         {"param", 'p', "NAME=VALUE", "a size or shape of the workload", cli_text_list,
          .target = &to->parameters},
         {"max-growth", 0, "SIZE", "exit with status 1 if memory grows by more for each job",
@@ -108,7 +108,8 @@ static analysis_plan plan_of(const cell *settings) {
         return (analysis_plan){.jobs = settings->jobs};
     uint64_t jobs = settings->subject->default_jobs, room = settings->memory_limit / 2;
     jobs = jobs > FEWEST_DEFAULT_JOBS ? jobs : FEWEST_DEFAULT_JOBS;
-    return (analysis_plan){.jobs = jobs, .most_jobs = MOST_DOUBLING * jobs,
+    return (analysis_plan){.jobs = jobs,
+                           .most_jobs = MOST_DOUBLING * jobs,
                            .most_seconds = fmin(DOUBLING_SECONDS, settings->timeout / 2),
                            .most_seconds_unsettled = UNSETTLED_SECONDS,
                            .most_bytes = room && room < DOUBLING_BYTES ? room : DOUBLING_BYTES};

@@ -27,7 +27,8 @@ const heap_name *component_label(const component *ring, uint32_t edge) {
     if (ring->has_data_keys && label->kind == CB_LABEL_PROPERTY &&
         strcmp(name_of_type(graph_type(heap, source_of(heap, edge))), "stdClass") == 0)
         return name_plain(CB_LABEL_DYNAMIC);
-    bool is_name = label->kind == CB_LABEL_KEY && !ring->has_data_keys && !strpbrk(label->text, "0123456789");
+    bool is_name =
+        label->kind == CB_LABEL_KEY && !ring->has_data_keys && !strpbrk(label->text, "0123456789");
     return is_name ? label : name_without_key(label);
 }
 
@@ -252,10 +253,12 @@ cycle_outline component_outline(const component *ring) {
     id_list cycle = shortest_cycle(ring);
     cut taken = best_cut(ring, &cycle);
     size_t first = step_from_object(ring, &cycle, taken.step);
-    cycle_outline outline = {path_of(ring, &cycle, first), NULL, cycle.count, key_of_cycle(ring, &cycle)};
+    cycle_outline outline = {path_of(ring, &cycle, first), NULL, cycle.count,
+                             key_of_cycle(ring, &cycle)};
     if (taken.merit) {
         bool is_general = is_of_several_classes(ring, &taken, cycle.items[first]);
-        outline.cut = is_general ? text_printf("%s", "") : start_path(type_before(ring, &cycle, first));
+        outline.cut =
+            is_general ? text_printf("%s", "") : start_path(type_before(ring, &cycle, first));
         size_t last = taken.step + (taken.step < first ? cycle.count : 0);
         for (size_t step = first; step <= last && step < first + MOST_SHOWN_STEPS; step++)
             path_add_label(&outline.cut, component_label(ring, edge_at(&cycle, step)));

@@ -26,7 +26,7 @@ const heap_name *component_label(const component *ring, uint32_t edge);
 
 typedef struct cycle_outline {
     char *path;
-    char *cut;    /* the one property without which no cycle is left; or NULL */
+    char *cut; /* the one property without which no cycle is left; or NULL */
     size_t steps;
     uint64_t key; /* equal for components that are one kind to the reader */
 } cycle_outline;

@@ -26,7 +26,7 @@ typedef struct search {
     id_list open;  /* visited blocks with no group yet */
     id_list calls; /* for each block on the path: its place on `open`, and its next edge */
     uint32_t shape_count;
-    id_map parts;  /* of shapes: the last shape that had each */
+    id_map parts; /* of shapes: the last shape that had each */
 } search;
 
 static uint64_t part_once(search *self, uint64_t part) {
@@ -110,7 +110,8 @@ static uint32_t add_kind(cycle_ledger *ledger, uint64_t family) {
     return ++ledger->count;
 }
 
-static uint32_t kind_of_new_shape(cycle_ledger *ledger, const component *ring, size_t all, uint64_t family) {
+static uint32_t kind_of_new_shape(cycle_ledger *ledger, const component *ring, size_t all,
+                                  uint64_t family) {
     cycle_outline outline = component_outline(ring);
     uint32_t number = id_map_get(&ledger->by_outline, outline.key);
     if (!number) {
@@ -121,28 +122,13 @@ static uint32_t kind_of_new_shape(cycle_ledger *ledger, const component *ring, s
     if (outline.steps < kind->steps) {
         kind->steps = outline.steps;
         json_object_set_new(kind->finding, "path", results_text(outline.path));
-        json_object_set_new(kind->finding, "break", outline.cut ? results_text(outline.cut) : json_null());
+        json_object_set_new(kind->finding, "break",
+                            outline.cut ? results_text(outline.cut) : json_null());
     }
     list_contents(kind->finding, ring, all);
     free(outline.path);
     free(outline.cut);
     return number;
-}
-
-static void move_amount(cycle_amount *from, cycle_amount *to) {
-    *to = (cycle_amount){to->count + from->count, to->bytes + from->bytes};
-    *from = (cycle_amount){0};
-}
-
-static void merge_family(cycle_ledger *ledger, uint64_t family, cycle_kind *into) {
-    for (cycle_kind *kind = ledger->kinds; kind < ledger->kinds + ledger->count; kind++) {
-        if (kind->family != family || kind == into)
-            continue;
-        move_amount(&kind->seen, &into->seen);
-        move_amount(&kind->freed, &into->freed);
-        move_amount(&kind->made, &into->made);
-        move_amount(&kind->made_in_warm_up, &into->made_in_warm_up);
-    }
 }
 
 static uint32_t kind_of(search *self, const component *ring, size_t all) {
@@ -161,8 +147,6 @@ static uint32_t kind_of(search *self, const component *ring, size_t all) {
     number = kind_of_new_shape(ledger, is_full ? &keyless : ring, all, family);
     id_map_set(&ledger->by_shape, is_full ? family : shape, number);
     id_map_set(&ledger->family_sizes, family, relatives + 1);
-    if (is_full)
-        merge_family(ledger, family, &ledger->kinds[number - 1]);
     return number;
 }
 
@@ -173,8 +157,12 @@ static void count_component(search *self, size_t first) {
         self->group[self->open.items[i]] = self->next_group;
     add_dependents(self, first);
     size_t all = self->open.count - first;
-    component ring = {.heap = self->heap, .members = &self->open.items[first], .count = count,
-                      .group = self->group, .id = self->next_group, .scratch = self->low};
+    component ring = {.heap = self->heap,
+                      .members = &self->open.items[first],
+                      .count = count,
+                      .group = self->group,
+                      .id = self->next_group,
+                      .scratch = self->low};
     uint32_t number = kind_of(self, &ring, all);
     cycle_amount *seen = &self->ledger->kinds[number - 1].seen;
     seen->count++;
@@ -266,18 +254,31 @@ void cycles_restart(cycle_ledger *ledger) {
         ledger->kinds[i].made_in_warm_up = ledger->kinds[i].made;
 }
 
-json_t *cycles_find(const cycle_ledger *ledger, double jobs) {
-    json_t *findings = json_array();
+/* What each kind made after warm-up. A family whose keys proved to be data has it all in one. */
+static cycle_amount *amounts_made(const cycle_ledger *ledger) {
+    cycle_amount *made = allocate_array(ledger->count + 1, sizeof *made);
     for (uint32_t i = 0; i < ledger->count; i++) {
         const cycle_kind *kind = &ledger->kinds[i];
-        cycle_amount made = {kind->made.count - kind->made_in_warm_up.count,
-                             kind->made.bytes - kind->made_in_warm_up.bytes};
-        if (made.count <= 0 || made.bytes <= 0)
-            continue;
-        finding_set(kind->finding, "count_per_job", made.count / jobs);
-        finding_set(kind->finding, "bytes_per_job", made.bytes / jobs);
-        json_array_append(findings, kind->finding);
+        bool is_merged = id_map_get(&ledger->family_sizes, kind->family) > LARGEST_FAMILY;
+        cycle_amount *sum = &made[is_merged ? id_map_get(&ledger->by_shape, kind->family) - 1 : i];
+        sum->count += kind->made.count - kind->made_in_warm_up.count;
+        sum->bytes += kind->made.bytes - kind->made_in_warm_up.bytes;
     }
+    return made;
+}
+
+json_t *cycles_find(const cycle_ledger *ledger, double jobs) {
+    json_t *findings = json_array();
+    cycle_amount *made = amounts_made(ledger);
+    for (uint32_t i = 0; i < ledger->count; i++) {
+        json_t *finding = ledger->kinds[i].finding;
+        if (made[i].count <= 0 || made[i].bytes <= 0)
+            continue;
+        finding_set(finding, "count_per_job", made[i].count / jobs);
+        finding_set(finding, "bytes_per_job", made[i].bytes / jobs);
+        json_array_append(findings, finding);
+    }
+    free(made);
     findings_sort(findings);
     return findings;
 }

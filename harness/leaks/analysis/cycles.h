@@ -16,8 +16,8 @@ typedef struct cycle_amount {
 
 typedef struct cycle_kind {
     json_t *finding;
-    size_t steps;    /* in the finding's path */
-    uint64_t family; /* its first shape, without keys */
+    size_t steps;       /* in the finding's path */
+    uint64_t family;    /* its first shape, without keys */
     cycle_amount seen;  /* in the latest snapshot */
     cycle_amount freed; /* by all runs so far */
     cycle_amount made;  /* up to the latest look at the heap */
@@ -29,7 +29,7 @@ typedef struct cycle_ledger {
     cycle_kind *kinds;
     uint32_t count;
     id_map by_shape, by_outline; /* to a kind's number, from 1 */
-    id_map family_sizes; /* how many shapes differ only in keys */
+    id_map family_sizes;         /* how many shapes differ only in keys */
 } cycle_ledger;
 
 void cycles_add_snapshot(cycle_ledger *ledger, const graph *heap);

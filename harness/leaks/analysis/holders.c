@@ -238,7 +238,8 @@ static void add_site_to_holder(const search *self, uint32_t id, holder *owner) {
         owner->bytes += growth_of(self, id, weight_of, is_content) * (double)most.bytes /
                         weight_of(where, most);
     owner->bytes += growth_of(self, id, other_bytes_of, is_content);
-    if (is_content && counts_links(self, owner) && where->type.hash == self->tree->sites[owner->named].type.hash)
+    if (is_content && counts_links(self, owner) &&
+        where->type.hash == self->tree->sites[owner->named].type.hash)
         owner->count += growth_of(self, id, blocks_of, false);
     if (!is_content || gain_of(self, &id, 1, pointers_of) <= 0)
         return;

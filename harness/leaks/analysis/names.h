@@ -23,7 +23,8 @@ const heap_name *name_plain(cb_name_kind kind);
 const heap_name *name_without_key(const heap_name *label);
 
 static inline bool name_is_object(const heap_name *type) {
-    return type->kind == CB_TYPE_OBJECT || type->kind == CB_TYPE_CLOSURE || type->kind == CB_TYPE_GENERATOR;
+    return type->kind == CB_TYPE_OBJECT || type->kind == CB_TYPE_CLOSURE ||
+           type->kind == CB_TYPE_GENERATOR;
 }
 
 /* "App\Kernel", "Closure", "array". */

@@ -173,7 +173,8 @@ static uint32_t label_in_frame(const lister *self, zend_execute_data *frame, con
 static uint32_t label_in_fiber(const lister *self, const zend_fiber *fiber, const zval *slot) {
     uint32_t label = CB_LABEL_INTERNAL;
     zend_execute_data *frame = fiber->execute_data;
-    for (int depth = 0; frame && frame != fiber->stack_bottom && depth < MOST_NAMED_FRAMES; depth++) {
+    for (int depth = 0; frame && frame != fiber->stack_bottom && depth < MOST_NAMED_FRAMES;
+         depth++) {
         uint32_t found = label_in_frame(self, frame, slot);
         label = found == CB_LABEL_INTERNAL ? label : found;
         frame = frame->prev_execute_data;
@@ -253,7 +254,9 @@ static void list_object(lister *self, zend_object *object) {
         cb_snapshot_block(self->snapshot, facts->type, GC_REFCOUNT(object), 0, 0);
         return;
     }
-    uint32_t type = is_closure ? closure_type(self, object) : generator_frame(object) ? generator_type(self, generator_frame(object)) : facts->type;
+    uint32_t type = is_closure                ? closure_type(self, object)
+                    : generator_frame(object) ? generator_type(self, generator_frame(object))
+                                              : facts->type;
     size_t length = element_count(self, object);
     size_t bytes = object_bytes(object) + (length ? length * facts->kind->element_bytes : 0);
     bool had_table = object->properties != NULL;

@@ -27,7 +27,7 @@ static struct {
     bool is_program;
     bool is_in_run;
     uint64_t due;
-    uint64_t overdue;           /* when a whole program's look stops waiting */
+    uint64_t overdue;         /* when a whole program's look stops waiting */
     const zend_op *last_look; /* only compared: its code may have been freed */
     cb_leaks_look next;
 } watch;
@@ -85,7 +85,8 @@ static int hear_statement(zend_execute_data *frame) {
         watch.next.at++;
         if (EG(flags) & EG_FLAGS_IN_SHUTDOWN) {
             look(CB_LOOK_LAST);
-        } else if (watch.next.at >= (frame->opline == watch.last_look ? watch.due : watch.overdue)) {
+        } else if (watch.next.at >=
+                   (frame->opline == watch.last_look ? watch.due : watch.overdue)) {
             watch.last_look = frame->opline;
             look(CB_LOOK_HEAP);
         }

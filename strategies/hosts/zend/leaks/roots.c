@@ -56,7 +56,9 @@ static void add_table(const scope *within, HashTable *variables) {
     zval *slot, rest;
     array_init(&rest);
     ZEND_HASH_FOREACH_STR_KEY_VAL(variables, name, slot) {
-        uint32_t most = !name ? 0 : strpbrk(ZSTR_VAL(name), "0123456789") ? MOST_NUMBERED : MOST_NAMED;
+        uint32_t most = !name                                   ? 0
+                        : strpbrk(ZSTR_VAL(name), "0123456789") ? MOST_NUMBERED
+                                                                : MOST_NAMED;
         if (name && (Z_TYPE_P(slot) == IS_INDIRECT || count++ < most)) {
             add_variable(within, ZSTR_VAL(name), slot);
         } else {
@@ -139,7 +141,8 @@ static void append_call(zval *list, php_shutdown_function_entry *entry) {
     zval call;
     array_init(&call);
 #if PHP_VERSION_ID >= 80500
-    zend_object *object = entry->fci_cache.closure ? entry->fci_cache.closure : entry->fci_cache.object;
+    zend_object *object =
+        entry->fci_cache.closure ? entry->fci_cache.closure : entry->fci_cache.object;
     if (object) {
         GC_ADDREF(object);
         add_next_index_object(&call, object);

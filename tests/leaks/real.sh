@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# `cyclebench leaks` on the real PHP in $PHP. Usage: real.sh CASE
+# shellcheck disable=SC2016 # the dollars are PHP's and jq's
+# shellcheck source=common.sh
+source "$(dirname "$0")/common.sh"
+
+engine=(--php "$PHP")
+
+as_the_models() {
+    the_cases
+    several_holders
+    several_cycles
+}
+
+holders() {
+    leaks -w "$cases/engine-holders.php" -n 600
+    lists holders .path 'remember()::$seen[]' '$log (Closure at engine-holders.php:17) use $lines[]' \
+        '$consumer (Generator of consume()) use $got[]' '$fiber (Fiber) use $inbox[]' \
+        '$storage (SplObjectStorage) []' '$queue (SplQueue) []' '$record (stdClass) ->{...}' \
+        'BAG (ArrayObject) []' '$GLOBALS[]' 'set_error_handler() []' \
+        'register_shutdown_function() []' 'spl_autoload_register() []'
+    holds 'all(.holders[]; .count_per_job == 1)'
+}
+
+outside() {
+    php_file classes.php 'function job($n) { eval("class Made$n { function run() {} }"); }'
+    leaks -w classes.php -n 400 --max-growth 100
+    ended_with 1
+    holds '.holders == [] and (.notes | length) == 1'
+    has out.txt 'but nothing reachable does'
+    has out.txt 'in declared classes and functions (1.0 a job)'
+
+    php_file stream.php '$file = fopen("php://memory", "w");
+        function job($n) { fwrite($GLOBALS["file"], str_repeat("x", 1000)); }'
+    leaks -w stream.php -n 400
+    has out.txt "outside the graph, in PHP's heap"
+    near .growth_bytes_per_job 1000
+
+    php_file library.php 'function job($n) { putenv("NAME$n=" . str_repeat("x", 1000)); }'
+    leaks -w library.php -n 400
+    has out.txt 'in a C library'
+}
+
+program() {
+    php_file import.php 'function rows($count) {
+            for ($i = 0; $i < $count; $i++) { $read[] = "row $i"; yield $i; }
+        }
+        class Importer {
+            function run($count) {
+                foreach (rows($count) as $row) {
+                    $done[] = $row;
+                    $batch[$row % 100] = $row;
+                    $cycle = new stdClass;
+                    $cycle->self = $cycle;
+                }
+            }
+        }
+        (new Importer)->run($argv[1]);'
+    leaks -- import.php 12000
+    ended_with 0
+    holds '.whole_program and (.holders | length) == 2'
+    near '.holders[] | select(.path == "Importer::run()::$done[]") | .count_per_job' 11600
+    holds 'any(.holders[]; .path | contains("rows()") and endswith("$read[]"))'
+    lists cycles '"\(.path) \(.count_per_job)"' 'stdClass->self (stdClass) 12000'
+}
+
+# The program records the same with and without the looks.
+unseen() {
+    LOG=worker leaks -w "$cases/observant.php" -n 100
+    lists holders .path '$live[]'
+    LOG=program-alone "$PHP" "$cases/observant.php" 100
+    LOG=program leaks -- "$cases/observant.php" 100
+    lists holders .path '$live[]'
+    has program 'collected 39'
+    diff program-alone program
+    diff program-alone worker
+}
+
+"$@"

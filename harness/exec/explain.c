@@ -18,7 +18,7 @@ enum {
     TOLD_ROOTS = 20,
     TABLED_RUNS = 4,
     TOLD_RUNS = 16,
-    TOLD_NODES = 12, /* that one run marks; and likewise that it moves */
+    TOLD_NODES = 12, /* that one tracing run marks; and likewise moves, and frees */
     TOLD_SLICES = 8,
     SUMMARISED_LINES = 5,
     SHOWN_SOURCE = 90
@@ -37,7 +37,8 @@ struct narrator {
     /* Of the run that is going on. Runs nest when a destructor asks for one. */
     unsigned run_depth;
     bool is_paused; /* a run in slices goes on while it is not */
-    uint64_t marks_in_run, moves_in_run;
+    uint64_t marks_in_run, moves_in_run, deaths_in_run;
+    char *dead[TOLD_NODES]; /* names, kept until the run's marks and moves have been told */
     run_table table;
     uint64_t freed_before, bytes_before;
 };
@@ -133,12 +134,36 @@ static void hear_birth(narrator *self, cb_node node) {
         item->was_born = true;
 }
 
+/* With no counts, only a large string that grows is freed outside a run. */
+static void note_uncounted_free(narrator *self, const char *name) {
+    if (!self->is_paused || self->run_depth == 0) {
+        if (self->follows_statements)
+            say(self, "%s is replaced by a longer one", name);
+    } else if (self->runs <= TABLED_RUNS || self->follows_statements) {
+        if (self->deaths_in_run < TOLD_NODES)
+            self->dead[self->deaths_in_run] = text_printf("%s", name);
+        self->deaths_in_run++;
+    }
+}
+
+static void tell_deaths(narrator *self) {
+    for (size_t i = 0; i < self->deaths_in_run && i < TOLD_NODES; i++) {
+        say(self, "%s was not reached, so it is freed", self->dead[i]);
+        free(self->dead[i]);
+    }
+    if (self->deaths_in_run > TOLD_NODES)
+        say(self, "(the run's further frees are not told)");
+    self->deaths_in_run = 0;
+}
+
 static void hear_free(narrator *self, cb_node node) {
     self->freed++;
     watched *item = watchlist_find(&self->nodes, node);
     if (!item)
         return;
-    if (item->name && self->is_paused && self->runs <= TABLED_RUNS)
+    if (item->name && is_uncounted(self))
+        note_uncounted_free(self, item->name);
+    else if (item->name && self->is_paused && self->runs <= TABLED_RUNS)
         say(self, "%s is freed by the run", item->name);
     else if (item->name && self->follows_statements)
         say(self, "%s is freed%s", item->name,
@@ -155,13 +180,17 @@ static bool may_tell_node(narrator *self, uint64_t *told, const char *what) {
     return *told <= TOLD_NODES;
 }
 
-static void hear_mark(narrator *self, cb_node node) {
+static void hear_mark(narrator *self, const cb_event *event) {
     watched *item = may_tell_node(self, &self->marks_in_run, "marks")
-                        ? watchlist_add(&self->nodes, node)
+                        ? watchlist_add(&self->nodes, event->node)
                         : NULL;
     if (!item)
         return;
     const char *name = watchlist_name(&self->nodes, item);
+    if (event->reason) {
+        say(self, "%s %s", name, event->reason);
+        return;
+    }
     char *way = self->is_paused ? watchlist_way_to(&self->nodes, item)
                                 : text_printf(" by the write barrier, as it is stored in the heap");
     say(self, "%s is marked%s", name, way);
@@ -176,7 +205,7 @@ static void hear_move(narrator *self, const cb_event *event) {
         return;
     item->node = event->node;
     if (item->name && may_tell_node(self, &self->moves_in_run, "moves"))
-        say(self, "%s %s, and whatever holds it is pointed there", item->name, event->reason);
+        say(self, "%s %s; its holders get the new address", item->name, event->reason);
 }
 
 static bool may_tell_root(narrator *self) {
@@ -250,6 +279,7 @@ static void hear_phase(narrator *self, unsigned phase) {
 
 static void hear_run_end(narrator *self, const cb_event *event) {
     run_table_close(&self->table, stderr);
+    tell_deaths(self);
     self->counted += event->amount;
     self->run_depth--;
     if (self->runs > TOLD_RUNS)
@@ -307,7 +337,7 @@ static void hear_event(void *context, const cb_event *event) {
         hear_threshold(self, event);
         break;
     case CB_EVENT_REACHED:
-        hear_mark(self, event->node);
+        hear_mark(self, event);
         break;
     case CB_EVENT_MOVED:
         hear_move(self, event);
@@ -345,6 +375,9 @@ void explain_start(narrator *self, cb_heap *heap, const cb_workload *script) {
     self->is_listening = true;
     self->follows_statements = true;
     fprintf(stderr, "%s: %s\n", heap->strategy->name, heap->strategy->summary);
+    if (is_uncounted(self))
+        fprintf(stderr, "Only a run frees a node. It keeps what it can reach from the roots, such "
+                        "as variables.\n");
 }
 
 /* The lines that buffered the most roots. Uses the tallies up. */
@@ -411,6 +444,8 @@ void explain_destroy(narrator *self) {
         return;
     while (self->nodes.count > 0)
         watchlist_remove(&self->nodes, &self->nodes.items[self->nodes.count - 1]);
+    for (size_t i = 0; i < self->deaths_in_run && i < TOLD_NODES; i++)
+        free(self->dead[i]);
     free(self->roots_by_line);
     free(self);
 }

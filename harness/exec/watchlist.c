@@ -126,20 +126,29 @@ void watchlist_complete(watchlist *list, size_t limit) {
         list->heap->ops->each_edge(list->heap, list->items[i].node, add_within_limit, &adding);
 }
 
-/* Recurses no deeper than the list is long. */
+typedef struct marking {
+    watchlist *list;
+    cb_node pending[WATCHLIST_SIZE];
+    size_t count;
+} marking;
+
 static void mark_reachable(void *context, cb_node node) {
-    watchlist *list = context;
-    watched *item = watchlist_find(list, node);
+    marking *self = context;
+    watched *item = watchlist_find(self->list, node);
     if (item && !item->is_reachable) {
         item->is_reachable = true;
-        list->heap->ops->each_edge(list->heap, node, mark_reachable, list);
+        self->pending[self->count++] = node;
     }
 }
 
 void watchlist_find_reachable(watchlist *list) {
     for (size_t i = 0; i < list->count; i++)
         list->items[i].is_reachable = false;
-    list->heap->ops->each_root(list->heap, mark_reachable, list);
+    marking found = {.list = list};
+    list->heap->ops->each_root(list->heap, mark_reachable, &found);
+    while (found.count > 0)
+        list->heap->ops->each_edge(list->heap, found.pending[--found.count], mark_reachable,
+                                   &found);
 }
 
 static void append_edge(void *context, cb_node node) {
@@ -190,7 +199,11 @@ char *watchlist_way_to(watchlist *list, const watched *item) {
         if (edges.is_found)
             return text_printf(", from #%u", holder->number);
     }
-    return text_printf("%s", "");
+    ops->each_root(list->heap, look_for, &edges);
+    bool is_literal = item->portrait && !item->was_born;
+    return text_printf("%s", !edges.is_found ? ""
+                             : is_literal    ? ", as a literal of the script"
+                                             : ", as a root");
 }
 
 char *watchlist_portrait(watchlist *list, watched *item) {

@@ -87,10 +87,12 @@ static void step(cb_traced *heap) {
 /* A marking that is under way would keep what has died since it began, so it is given up. */
 static void collect(cb_traced *heap) {
     incremental *self = heap->state;
+    const char *cause = NULL;
     if (self->is_marking) {
         cb_traced_end_run(heap, heap->bytes, heap->containers);
+        cause = "all garbage is wanted now, so the unfinished marking starts again";
     }
-    cb_traced_begin_run(heap, NULL);
+    cb_traced_begin_run(heap, cause);
     cb_swept_collect(heap, &self->swept);
     rest(heap, self);
 }

@@ -7,6 +7,15 @@ static size_t first_in(const cb_weak_list *list, cb_scope scope) {
     return scope == CB_YOUNG_BLOCKS ? list->old_count : 0;
 }
 
+static void enqueue_dead(cb_traced *heap, cb_block *object) {
+    cb_list_push(heap->gc, &heap->weak.queue, object);
+    if (CB_UNLIKELY(heap->gc->listener.event)) {
+        cb_tell(heap->gc, (cb_event){.kind = CB_EVENT_REACHED,
+                                     .node = cb_node_of(object),
+                                     .reason = "is dead, but becomes a root for its destructor"});
+    }
+}
+
 void cb_weak_resurrect(cb_traced *heap, cb_scope scope, cb_pointer_visitor *survivor,
                        cb_pointer_visitor *keep, void *context) {
     cb_weak *weak = &heap->weak;
@@ -16,7 +25,7 @@ void cb_weak_resurrect(cb_traced *heap, cb_scope scope, cb_pointer_visitor *surv
         if (survivor(context, objects->items[i])) {
             objects->items[kept++] = objects->items[i];
         } else {
-            cb_list_push(heap->gc, &weak->queue, objects->items[i]);
+            enqueue_dead(heap, objects->items[i]);
         }
     }
     objects->count = kept;

@@ -1,6 +1,9 @@
 /*
  * See boehm.h. The collector gets one marker thread, and is spared what the models do not pay for
  * either: it looks for no interior pointers, and scans no static data.
+ *
+ * It has one heap for the process, whose tables never shrink. A small graph that is timed after a
+ * large one pays for those, so a fair run gives each shape a process of its own.
  */
 #include "harness/micro/boehm.h"
 

@@ -30,7 +30,7 @@ typedef struct stress_options {
 static void read_options(stress_options *chosen, int argc, char **argv) {
     stress_plan *plan = &chosen->plan;
     const cli_option options[] = {
-        {"strategy", 's', "A,B", "strategies to test (default all)", cli_strategy_list,
+        {"strategy", 's', "A,B", "strategies or groups to test (default all)", cli_strategy_list,
          &chosen->strategies, .least = 0},
         {"seed", 0, "N", "the first episode's seed (default 1)", cli_count, &plan->seed,
          .most = UINT64_MAX},

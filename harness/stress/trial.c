@@ -12,8 +12,7 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 
-/* Processor time, so that a busy machine is not taken for a hang. An episode needs a millisecond.
- */
+/* Processor time, so that a busy machine is not taken for a hang. An episode needs about 1 ms. */
 #define EPISODE_SECONDS 1.0
 #define REPLAY_SECONDS 0.02
 #define SECONDS_PER_STATEMENT 0.0005

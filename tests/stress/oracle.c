@@ -1,5 +1,4 @@
-/* What the random episodes cover, that their scripts are true PHP, and the shapes at a small size.
- */
+/* What the random episodes cover, that their scripts are true PHP, and the shapes when small. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>

@@ -1,5 +1,4 @@
-/* The tracing strategies on heaps of many pages, near a limit, and where they differ from counts.
- */
+/* The tracing strategies on large heaps, near a limit, and where they differ from counting. */
 #include "tests/strategies/scripted.h"
 #include "tests/workloads/figures.h"
 
@@ -249,6 +248,44 @@ static void the_heap_grows_by_its_factor(void **state) {
     }
 }
 
+typedef struct marks {
+    uint64_t in_pause;
+    uint64_t most_in_a_pause;
+} marks;
+
+static void begin_counting_marks(void *context) { ((marks *)context)->in_pause = 0; }
+
+static void end_counting_marks(void *context) {
+    marks *seen = context;
+    if (seen->in_pause > seen->most_in_a_pause) {
+        seen->most_in_a_pause = seen->in_pause;
+    }
+}
+
+static void count_mark(void *context, const cb_event *event) {
+    ((marks *)context)->in_pause += event->kind == CB_EVENT_REACHED;
+}
+
+static void a_slice_marks_a_bounded_part_of_any_shape(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        beside_live_list, "<?php $wide = []; for ($i = 0; $i < 10000; $i++) {"
+                          "  $wide[] = new stdClass; $wide[\"k$i\"] = [$i]; }"
+                          "function job($n) { $garbage = [$n]; }"};
+    FOR_EACH_TRACER(strategy) {
+        for (size_t i = 0; strategy->traits.incremental && i < 2; i++) {
+            marks seen = {0};
+            cb_config config = {
+                SETTINGS({"least-growth", 65536}), .slice_work = 100,
+                .listener = {begin_counting_marks, end_counting_marks, count_mark, &seen}};
+            scripted run = finished(strategy->name, config, texts[i], 30000);
+            assert_true(scripted_status(&run).collected > 10000);
+            assert_in_range(seen.most_in_a_pause, 10, 4 * 100);
+            scripted_close(&run);
+        }
+    }
+}
+
 static void storing_without_allocating_takes_no_memory(void **state) {
     (void)state;
     FOR_EACH_TRACER(strategy) {
@@ -272,6 +309,7 @@ int main(void) {
         cmocka_unit_test(destructors_follow_a_collection_once_in_order_of_birth),
         cmocka_unit_test(a_reference_stays_one),
         cmocka_unit_test(the_heap_grows_by_its_factor),
+        cmocka_unit_test(a_slice_marks_a_bounded_part_of_any_shape),
         cmocka_unit_test(storing_without_allocating_takes_no_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -356,9 +356,10 @@ paced_outcome paced_try_suspect(cb_gc *gc, size_t position) {
 uint64_t paced_try_everything(cb_gc *gc) {
     paced *state = paced_of(gc);
     trial self = open_trial(gc, EVERYTHING, SIZE_MAX);
-    const cb_list *lists[] = {&state->old.entries, &state->young.entries};
+    /* Newest first, so that the oldest is scanned first, and destructed first as in PHP. */
+    const cb_list *lists[] = {&state->young.entries, &state->old.entries};
     for (size_t list = 0; list < sizeof lists / sizeof *lists; list++) {
-        for (size_t at = CB_FIRST_POSITION; at < lists[list]->count; at++) {
+        for (size_t at = lists[list]->count; at-- > CB_FIRST_POSITION;) {
             if (cb_is_block(lists[list]->items[at])) {
                 put_on_trial(&self, lists[list]->items[at], CB_TRIAL_SEED);
             }

@@ -1,4 +1,4 @@
-foreach(name limits paced)
+foreach(name limits paced proposals)
   cyclebench_unit_test(strategies-${name} SOURCES test_${name}.c scripted.c
                        LIBRARIES cyclebench_workloads cyclebench_allocator)
   target_include_directories(test-strategies-${name} PRIVATE ${PROJECT_SOURCE_DIR}/strategies)

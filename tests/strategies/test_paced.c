@@ -1,6 +1,8 @@
 /* What paced promises about when it works and how much, in counts and bytes. */
 #include "scripted.h"
 
+#include <stdio.h>
+
 #define KIB UINT64_C(1024)
 #define MIB (KIB * KIB)
 
@@ -60,7 +62,7 @@ static void old_cycles_are_freed_a_few_at_a_time(void **state) {
                                  "  $kept[$n % 50000] = $c; }");
     assert_int_equal(scripted_jobs(&run, 150000), CB_OK);
     assert_in_range(scripted_status(&run).collected, 70000, 100000);
-    assert_in_range(seen.most_freed, 1, 2048);
+    assert_in_range(seen.most_freed, 1, 5 * 1024); /* five slices, of two slots for each */
     scripted_close(&run);
 }
 
@@ -112,6 +114,42 @@ static void a_heap_that_only_grows_is_searched_seldom(void **state) {
                       "  $part->owner = $hub; $hub->parts[] = $part; }");
     assert_int_equal(scripted_jobs(&run, 300000), CB_OK);
     assert_in_range(scripted_status(&run).runs, 1, 2000);
+    scripted_close(&run);
+}
+
+/* Each new link makes the whole chain one component, so only a search of all of it can tell. */
+static void a_heap_with_no_garbage_is_searched_at_wider_steps(void **state) {
+    (void)state;
+    const char *const garbage[] = {"", "if ($n % 1000 == 0) { $c = new Link; $c->next = $c; }"};
+    uint64_t runs[2];
+    for (size_t i = 0; i < 2; i++) {
+        char text[400];
+        snprintf(text, sizeof text,
+                 "<?php class Link { public $next; public $previous; } $last = new Link;"
+                 "function job($n) { global $last; $link = new Link; $link->previous = $last;"
+                 "  $last->next = $link; $last = $link; %s }",
+                 garbage[i]);
+        scripted run = scripted_open("paced", (cb_config){0}, text);
+        assert_int_equal(scripted_jobs(&run, 200000), CB_OK);
+        runs[i] = scripted_status(&run).runs;
+        scripted_close(&run);
+    }
+    assert_in_range(runs[0], 1, runs[1] * 3 / 4);
+}
+
+/* Pauses with nothing between them would be one long pause, recorded as many short ones. */
+static void no_pause_follows_another_without_a_new_root(void **state) {
+    (void)state;
+    pauses seen = {0};
+    scripted run = scripted_open("paced", watched_by(&seen),
+                                 "<?php class C { public $self; } $all = [];"
+                                 "for ($i = 0; $i < 50000; $i++) { $c = new C; $c->self = $c;"
+                                 "  $all[] = $c; } gc_collect_cycles(); $all = null;"
+                                 "function job($n) { $sum = $n + 1; }");
+    assert_int_equal(scripted_jobs(&run, 1), CB_OK);
+    uint64_t pauses_before = seen.count;
+    assert_int_equal(scripted_jobs(&run, 100), CB_OK);
+    assert_int_equal(seen.count, pauses_before);
     scripted_close(&run);
 }
 
@@ -186,6 +224,8 @@ int main(void) {
         cmocka_unit_test(a_burst_that_recurs_does_not_walk_the_live_graph_again),
         cmocka_unit_test(old_cycles_that_die_near_the_limit_make_room),
         cmocka_unit_test(a_heap_that_only_grows_is_searched_seldom),
+        cmocka_unit_test(a_heap_with_no_garbage_is_searched_at_wider_steps),
+        cmocka_unit_test(no_pause_follows_another_without_a_new_root),
         cmocka_unit_test(a_requested_collection_leaves_nothing_listed),
         cmocka_unit_test(two_runs_pause_alike),
         cmocka_unit_test(few_roots_that_hold_much_are_collected_by_their_bytes),

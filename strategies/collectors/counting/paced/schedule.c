@@ -1,7 +1,8 @@
 /*
  * When paced works. Every decision follows from counts and bytes, never from a clock, so a run
  * repeats exactly. The host has no hook on allocation, so the heap's size is read at each report,
- * and the work is done at the next safe point, one slice at each.
+ * and the work is done at the next safe point. Only a report asks for one, so the program runs
+ * between any two pauses.
  *
  * Each trigger waits for an amount of allocation that is in proportion to the work it starts, so
  * the collector's work is bounded by a multiple of the program's.
@@ -9,6 +10,7 @@
 #include "collectors/counting/paced/paced.h"
 
 #define DEFAULT_SLICE 2048
+#define MOST_SLICES 4      /* in one pause */
 #define ROOTS_PER_YOUNG 20 /* of the configured root buffer, for each block of the least batch */
 #define BYTES_PER_YOUNG 256
 #define MOST_PATIENCE 16
@@ -234,24 +236,43 @@ static bool is_emergency(cb_gc *gc) {
            (host_bytes(gc) > host_limit(gc) / 2 && is_mass_release(gc));
 }
 
-static void run(cb_gc *gc, cb_run *result) {
+/* What was freed had been allocated, so it brings the next slice nearer as growth does. */
+static uint64_t take_step(cb_gc *gc, uint64_t (*step)(cb_gc *gc)) {
+    paced_schedule *self = schedule_of(gc);
     uint64_t bytes = host_bytes(gc);
+    uint64_t found = step(gc);
+    self->slice_mark = excess(self->slice_mark, excess(bytes, host_bytes(gc)));
+    return found;
+}
+
+/* A search that is behind takes a few slices in each pause. */
+static uint64_t advance_search(cb_gc *gc) {
+    uint64_t found = take_step(gc, search_slice);
+    for (int slices = 1; slices < MOST_SLICES && is_searching(gc) && is_slice_due(gc); slices++) {
+        found += take_step(gc, search_slice);
+    }
+    return found;
+}
+
+static void run(cb_gc *gc, cb_run *result) {
     if (result->cause == CB_REQUESTED || is_emergency(gc)) {
         result->found = collect_everything(gc);
-    } else if (is_young_due(gc)) {
-        result->found = young_slice(gc);
-    } else if (is_slice_due(gc)) {
-        result->found = search_slice(gc);
+        return;
     }
-    /* What was freed had been allocated, so it brings the next slice nearer as growth does. */
-    schedule_of(gc)->slice_mark =
-        excess(schedule_of(gc)->slice_mark, excess(bytes, host_bytes(gc)));
+    if (is_young_due(gc)) {
+        result->found = take_step(gc, young_slice);
+    }
+    if (is_slice_due(gc)) {
+        result->found += advance_search(gc);
+    }
 }
 
 static void set_mark(cb_gc *gc) {
     paced_schedule *self = schedule_of(gc);
     self->mark = least(self->young_mark, emergency_mark(gc));
-    if (is_searching(gc)) {
+    if (is_slice_due(gc)) {
+        self->mark = 0;
+    } else if (is_searching(gc)) {
         self->mark = least(self->mark, self->slice_mark);
     } else if (gc->old_roots) {
         self->mark = least(self->mark, search_mark(gc));
@@ -267,9 +288,6 @@ static void after_runs(cb_gc *gc, cb_cause cause, uint64_t found) {
         host_each_temporary(gc, offer_temporary, gc);
     }
     set_mark(gc);
-    if (gc->threshold == 0 || is_slice_due(gc)) {
-        host_request_safe_point(gc);
-    }
 }
 
 static CB_APART void ask_for_turn(cb_gc *gc) {

@@ -65,6 +65,7 @@ typedef struct cli_assignments {
  * written "table|json|csv", and is stored as its position there. */
 cli_reader cli_flag;            /* bool */
 cli_reader cli_text;            /* const char * */
+cli_reader cli_output_path;     /* const char *: where "-" cannot mean standard output */
 cli_reader cli_count;           /* uint64_t: 10k */
 cli_reader cli_size;            /* uint64_t: 128M */
 cli_reader cli_limit;           /* uint64_t: a size, or -1 for none, which is stored as 0 */

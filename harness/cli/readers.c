@@ -21,6 +21,13 @@ void cli_text(const cli_option *option, char *text) {
     *(const char **)option->target = text;
 }
 
+void cli_output_path(const cli_option *option, char *text) {
+    if (strcmp(text, "-") == 0)
+        cli_fail("--%s: this cannot go to standard output ('-'); name a %s", option->name,
+                 option->argument);
+    cli_text(option, text);
+}
+
 static uint64_t most_of(const cli_option *option) {
     return option->most ? option->most : QUANTITY_MAX;
 }
@@ -117,21 +124,35 @@ static size_t claim(const cli_option *option, size_t position, size_t *count) {
     return position;
 }
 
-/* Commas part values. 50,000 can only be meant as one, and is refused; 12,500 may be meant as
- * either, and is taken as two with a word of warning. */
+/* The three digits after `comma`, if it could be a separator of thousands; or NULL. */
+static const char *thousands_after(const char *text, const char *comma) {
+    const char *group = comma + 1 + strspn(comma + 1, " ");
+    bool follows_digit = comma > text && isdigit((unsigned char)comma[-1]);
+    return follows_digit && strspn(group, DIGITS) == 3 ? group : NULL;
+}
+
+/* As 12,500 and 1,536M do. */
+static bool reads_as_one_number(const char *value) {
+    size_t first = strspn(value, DIGITS);
+    if (first < 1 || first > 3 || *value == '0' || value[first] != ',')
+        return false;
+    for (const char *comma = value + first; comma; comma = strchr(comma + 1, ','))
+        if (thousands_after(value, comma) != comma + 1)
+            return false;
+    return true;
+}
+
+/* Commas separate values. 50,000 can only be meant as one, and is refused; 12,500 may be meant as
+ * either, and is taken as two with a warning. */
 static void check_commas(const cli_option *option, const char *text) {
-    size_t first = strspn(text, DIGITS);
-    bool like_one_number = first >= 1 && first <= 3 && *text != '0' && text[first] == ',';
     for (const char *comma = strchr(text, ','); comma; comma = strchr(comma + 1, ',')) {
-        bool is_group =
-            comma > text && isdigit((unsigned char)comma[-1]) && strspn(comma + 1, DIGITS) == 3;
-        if (is_group && comma[1] == '0')
-            cli_fail("--%s: '%s' is not valid; a comma parts the values of a list, so write each "
-                     "without one, like 50000 or 50k",
+        const char *group = thousands_after(text, comma);
+        if (group && *group == '0')
+            cli_fail("--%s: '%s' is not valid; a comma separates the values of a list, so write "
+                     "each without one, like 50000 or 50k",
                      option->name, text);
-        like_one_number = like_one_number && is_group && (!comma[4] || comma[4] == ',');
     }
-    if (like_one_number)
+    if (reads_as_one_number(text))
         cli_say("--%s: taking '%s' as a list, not as one number", option->name, text);
 }
 
@@ -195,9 +216,20 @@ static cli_names *values_named(const cli_option *option, const char *name) {
     return &list->items[at].values;
 }
 
+/* A new string: what stands between an equals sign and the next name. */
+static char *values_after(const char *equals) {
+    size_t length = strcspn(equals + 1, "=");
+    const char *end = equals[1 + length] ? memrchr(equals + 1, ',', length) : NULL;
+    return must(strndup(equals + 1, end ? (size_t)(end - equals - 1) : length));
+}
+
 void cli_assignment_list(const cli_option *option, char *text) {
     cli_option values = {option->name, .target = NULL};
-    check_commas(option, text + strcspn(text, "=") + (strchr(text, '=') != NULL));
+    for (const char *equals = strchr(text, '='); equals; equals = strchr(equals + 1, '=')) {
+        char *list = values_after(equals);
+        check_commas(option, list);
+        free(list);
+    }
     for (char *item; (item = next_item(&text));) {
         if (strchr(item, '='))
             values.target = values_named(option, strsep(&item, "="));

@@ -9,6 +9,7 @@
  *     4                  CB_EMPTIED
  *     5                  CB_NEVER_ROOT
  *     6                  CB_PADDED
+ *     7                  CB_OVERSIZED
  *   10      both       CB_GARBAGE
  *   11      collector  CB_OLD
  *   12-31   collector  trial deletion:  a colour (2 bits), and a position in the root buffer
@@ -43,6 +44,7 @@ typedef struct cb_block {
 #define CB_EMPTIED 0x10U     /* being freed: its edges are gone, or must not be followed */
 #define CB_NEVER_ROOT 0x20U  /* its lost holders are never reported */
 #define CB_PADDED 0x40U      /* a string with the seven spare bytes that str_repeat() asks for */
+#define CB_OVERSIZED 0x80U   /* a string that is still in the buffer that sprintf() built it in */
 
 #define CB_COLLECTOR_BITS (~0U << 10)
 /* Listed for host_free_garbage(). A block with this bit alone dies unreported. */

@@ -22,17 +22,21 @@ CB_INLINE cb_block_kind cb_kind_of(const cb_block *block) {
     return (cb_block_kind)(block->info & CB_KIND_MASK);
 }
 
-/* A variable, temporary or literal; in PHP 7 also an element or property. All zeroes is empty. */
+/*
+ * A variable, temporary or literal; in PHP 7 also an element or property. All zeroes is empty.
+ * There is a pointer for each kind of block. The core never looks past a block's header, so it
+ * leaves their types incomplete, and a model defines those that its slots hold.
+ */
 typedef struct cb_slot {
     union {
         int64_t integer;
         double real;
         cb_block *block;
-        struct p5_cell *cell;
-        struct p7_string *string;
-        struct p7_array *array;
-        struct p7_object *object;
-        struct p7_reference *reference;
+        struct cb_cell *cell;
+        struct cb_string *string;
+        struct cb_array *array;
+        struct cb_object *object;
+        struct cb_reference *reference;
         struct cb_resource *resource;
     };
     uint32_t type;

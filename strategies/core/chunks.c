@@ -10,11 +10,14 @@
 #define CHUNK_ROOM (REGION_PAGES - 1)
 /* What a command-line PHP has taken of its first chunk when a script starts. */
 #define STARTUP_PAGES 112U
+/* PHP caches a chunk once it has unmapped one this many more times at the same size of heap. */
+#define UNMAPPINGS_BEFORE_CACHING 4U
 
 typedef struct cb_region {
     bool is_mapped;
     uint32_t free_pages;  /* 0 unless it is a chunk */
     uint32_t longest_gap; /* no row of free pages is longer */
+    size_t cached_before; /* if it is a cached chunk */
     uint64_t taken[REGION_PAGES / WORD_BITS];
 } cb_region;
 
@@ -127,14 +130,52 @@ static void open_chunk(cb_chunks *chunks, size_t region) {
     chunks->first_open = region < chunks->first_open ? region : chunks->first_open;
 }
 
+static size_t take_cached_chunk(cb_chunks *chunks) {
+    size_t region = chunks->last_cached;
+    chunks->last_cached = chunks->regions[region].cached_before;
+    chunks->cached--;
+    return region;
+}
+
+static void unmap_chunk(cb_chunks *chunks, size_t region) {
+    set_mapped(chunks, region, 1, false);
+    chunks->bytes -= REGION_SIZE;
+}
+
+void cb_trim_cached_chunks(cb_chunks *chunks, uint64_t limit) {
+    while (chunks->cached && chunks->bytes > limit) {
+        unmap_chunk(chunks, take_cached_chunk(chunks));
+    }
+}
+
+/* An empty chunk is cached if only the first is left, or if one keeps coming and going. */
+static void retire_chunk(cb_chunks *chunks, size_t region) {
+    bool is_repeat = --chunks->in_use == chunks->unmapped_at;
+    if (chunks->in_use + chunks->cached == 1 ||
+        (is_repeat && chunks->unmapped_again >= UNMAPPINGS_BEFORE_CACHING)) {
+        chunks->regions[region] =
+            (cb_region){.is_mapped = true, .cached_before = chunks->last_cached};
+        chunks->last_cached = region;
+        chunks->cached++;
+        return;
+    }
+    if (!chunks->cached) {
+        chunks->unmapped_again = is_repeat ? chunks->unmapped_again + 1 : 0;
+        chunks->unmapped_at = chunks->in_use;
+    }
+    unmap_chunk(chunks, region);
+}
+
 /* A new chunk, with `count` pages taken after its header. Returns their address. */
 static cb_address add_chunk(cb_core *core, uint32_t count) {
     cb_chunks *chunks = &core->memory.chunks;
-    size_t region = map_regions(core, 1);
+    bool is_cached = chunks->cached > 0;
+    size_t region = is_cached ? take_cached_chunk(chunks) : map_regions(core, 1);
+    chunks->in_use++;
     chunks->regions[region].free_pages = REGION_PAGES;
     take_pages(&chunks->regions[region], 0, 1 + count);
     open_chunk(chunks, region);
-    charge(chunks, REGION_SIZE);
+    charge(chunks, is_cached ? 0 : REGION_SIZE);
     return region * REGION_PAGES + 1;
 }
 
@@ -161,7 +202,7 @@ cb_address cb_map_pages(cb_core *core, size_t size) {
     }
     uint32_t count = (uint32_t)(size / CB_PAGE);
     cb_address address = take_from_chunks(chunks, count);
-    if (!address && frees_pages_at_limit(core, REGION_SIZE)) {
+    if (!address && !chunks->cached && frees_pages_at_limit(core, REGION_SIZE)) {
         address = take_from_chunks(chunks, count);
     }
     return address ? address : add_chunk(core, count);
@@ -178,8 +219,7 @@ void cb_unmap_pages(cb_chunks *chunks, cb_address address, size_t size) {
     flip_pages(chunk, address % REGION_PAGES, (uint32_t)(size / CB_PAGE));
     chunk->free_pages += (uint32_t)(size / CB_PAGE);
     if (chunk->free_pages == CHUNK_ROOM) {
-        set_mapped(chunks, region, 1, false);
-        chunks->bytes -= REGION_SIZE;
+        retire_chunk(chunks, region);
     } else {
         open_chunk(chunks, region);
     }

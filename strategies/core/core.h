@@ -29,8 +29,8 @@ typedef struct cb_loop {
     cb_slot *subject; /* the temporary that holds what is walked */
     void *table;      /* the table that `position` is in, if that may change under the loop */
     union {
-        size_t position;
-        struct p5_bucket *bucket;
+        size_t position; /* in a table that is an array */
+        void *last;      /* in one that is a linked list: the entry last visited, or NULL */
     };
     uint32_t declared; /* declared properties already visited */
     bool by_reference;
@@ -42,7 +42,7 @@ typedef struct cb_class {
     uint32_t size;       /* of an instance */
     uint32_t birth_info; /* an instance's header */
     uint32_t cache_mask;
-    struct p7_cache_entry *cache;
+    void *cache;       /* the model's own, for finding declared properties */
     cb_slot *defaults; /* one for each declared property, made anew by each request */
 } cb_class;
 

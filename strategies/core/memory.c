@@ -141,13 +141,22 @@ void cb_reset_peaks(cb_heap *heap) {
 }
 
 void cb_set_memory_limit(cb_heap *heap, uint64_t limit) {
-    cb_core_of(heap)->memory.limit = limit ? limit : UINT64_MAX;
+    cb_memory *memory = &cb_core_of(heap)->memory;
+    memory->limit = limit ? limit : UINT64_MAX;
+    cb_trim_cached_chunks(&memory->chunks, memory->limit);
     settled_memory(heap);
 }
 
 uint64_t cb_memory_limit(const cb_heap *heap) {
     uint64_t limit = ((const cb_core *)heap)->memory.limit;
     return limit == UINT64_MAX ? 0 : limit;
+}
+
+cb_value cb_new_formatted_string(cb_heap *heap, cb_value temp, const char *bytes, size_t length) {
+    cb_core *core = cb_core_of(heap);
+    return core->model->new_formatted_string
+               ? core->model->new_formatted_string(core, temp, bytes, length)
+               : heap->ops->new_string(heap, temp, bytes, length, 1);
 }
 
 /* Raises unless `size` more bytes fit the limit. */

@@ -17,6 +17,9 @@ typedef struct cb_model {
     /* NULL, unless the model keeps its own account of request memory. Then this brings the bytes
      * and peaks of cb_memory up to date, and takes up its limit. */
     void (*settle)(cb_core *core);
+    /* cb_new_formatted_string(); NULL if the model has only strings of their exact size. */
+    cb_value (*new_formatted_string)(cb_core *core, cb_value temp, const char *bytes,
+                                     size_t length);
 } cb_model;
 
 /* What cb_strategy.rules points to. */

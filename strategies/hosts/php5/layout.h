@@ -20,7 +20,7 @@ enum {
     P5_BOUND     /* a temporary that holds a reference as such */
 };
 
-typedef struct p5_cell {
+typedef struct cb_cell {
     cb_block head;
     union {
         int64_t integer;

@@ -47,11 +47,12 @@ static p5_bucket *advance(cb_loop *loop) {
     }
     if (loop->table != table) {
         loop->table = table;
-        loop->bucket = NULL;
+        loop->last = NULL;
         table->is_iterated = true;
     }
-    p5_bucket *bucket = loop->bucket ? loop->bucket->next : table->first;
-    loop->bucket = bucket ? bucket : loop->bucket;
+    p5_bucket *last = loop->last;
+    p5_bucket *bucket = last ? last->next : table->first;
+    loop->last = bucket ? bucket : last;
     return bucket;
 }
 

@@ -110,8 +110,8 @@ p5_cell *p5_remove(cb_core *core, p5_table *table, p5_bucket *bucket) {
     *(bucket->next ? &bucket->next->previous : &table->last) = bucket->previous;
     table->count--;
     for (size_t i = 0; table->is_iterated && i < core->loop_count; i++) {
-        if (core->loops[i].bucket == bucket) {
-            core->loops[i].bucket = bucket->previous;
+        if (core->loops[i].last == bucket) {
+            core->loops[i].last = bucket->previous;
         }
     }
     p5_cell *cell = bucket->cell;

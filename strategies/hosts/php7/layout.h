@@ -29,14 +29,14 @@
 #define P7_OBJECT (CB_OBJECT | P7_COUNTED | P7_LINKS)
 #define P7_REFERENCE ((CB_RESOURCE + 1) | P7_COUNTED | P7_LINKS)
 
-typedef struct p7_string {
+typedef struct cb_string {
     cb_block head;
     uint64_t hash; /* 0 until it is first a key */
     size_t length;
     char bytes[];
 } p7_string;
 
-typedef struct p7_reference {
+typedef struct cb_reference {
     cb_block head;
     cb_slot value;
 } p7_reference;
@@ -47,7 +47,7 @@ typedef struct p7_bucket {
     p7_string *key; /* NULL for an integer key */
 } p7_bucket;
 
-typedef struct p7_array {
+typedef struct cb_array {
     cb_block head;
     cb_slot *data; /* NULL until the first insertion; in a hash, the index follows the buckets */
     uint32_t used;
@@ -63,7 +63,7 @@ typedef struct p7_array {
 } p7_array;
 
 /* A closure's one slot is its $this, its code comes next, and its table holds what it captured. */
-typedef struct p7_object {
+typedef struct cb_object {
     cb_block head;
     uint32_t handle;
     uint32_t slot_count;
@@ -128,7 +128,19 @@ CB_INLINE size_t p7_round(size_t size) {
     return (size + step - 1) & ~(step - 1);
 }
 
+/* sprintf() returns its working buffer, which it has doubled until the text fitted. */
+CB_INLINE size_t p7_buffer_length(size_t length) {
+    size_t room = 240;
+    while (room <= length) {
+        room *= 2;
+    }
+    return room;
+}
+
 CB_INLINE size_t p7_string_size(size_t length, uint32_t info) {
+    if (CB_UNLIKELY(info & CB_OVERSIZED)) {
+        length = p7_buffer_length(length);
+    }
     return p7_round(sizeof(p7_string) + length + ((info & CB_PADDED) ? 8 : 1));
 }
 

@@ -46,10 +46,23 @@ void p7_op_end_request(cb_heap *heap) {
     cb_discard_request(core);
 }
 
+static cb_value new_formatted_string(cb_core *core, cb_value temp, const char *bytes,
+                                     size_t length) {
+    uint32_t info = CB_BLOCK_STRING | CB_NEVER_ROOT | CB_OVERSIZED;
+    p7_string *string = p7_new_block(core, p7_string_size(length, info), info);
+    string->hash = 0;
+    string->length = length;
+    cb_fill_string(string->bytes, length, bytes, length);
+    p7_put(cb_slot_of(core, temp), p7_slot(P7_STRING, string));
+    p7_end_operation(core);
+    return temp;
+}
+
 static const cb_operations operations = CB_VTABLE(p7_op_);
 
 const cb_model p7_model = {.heap_size = sizeof(p7_heap),
                            .operations = &operations,
                            .prepare = p7_prepare,
                            .destruct = p7_destruct,
-                           .destroy = p7_destroy};
+                           .destroy = p7_destroy,
+                           .new_formatted_string = new_formatted_string};

@@ -42,7 +42,7 @@ uint32_t p7_declared_slow(cb_core *core, cb_class *class, const cb_step *step, c
     if (step->key.kind != CB_KIND_LITERAL) {
         return search_class(core, class, step, reading);
     }
-    p7_cache_entry *entry = &class->cache[step->key.index & class->cache_mask];
+    p7_cache_entry *entry = (p7_cache_entry *)class->cache + (step->key.index & class->cache_mask);
     if (entry->literal != step->key.index) {
         *entry =
             (p7_cache_entry){(uint32_t)step->key.index, search_class(core, class, step, reading)};

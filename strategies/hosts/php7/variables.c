@@ -48,11 +48,12 @@ void p7_op_release(cb_heap *heap, cb_value value) {
     }
 }
 
-/* Leaves in `slot` a string of `length` bytes that nothing else holds, and begins as its own did.
- */
+/* Gives `slot` an unshared string of `length` bytes, which starts with the bytes that it had. */
 static p7_string *lengthen(cb_core *core, cb_slot *slot, size_t length) {
     p7_string *old = slot->string;
-    if (slot->type == P7_STRING && !p7_is_shared(&old->head)) {
+    bool is_shared = slot->type == P7_STRING && p7_is_shared(&old->head);
+    bool is_refitted = (old->head.info & CB_OVERSIZED) && length > old->length;
+    if (slot->type == P7_STRING && !is_shared && !is_refitted) {
         size_t old_size = p7_string_size(old->length, old->head.info);
         size_t size = p7_string_size(length, old->head.info);
         p7_string *string = size == old_size ? old : p7_grow_string(core, old, old_size, size);
@@ -62,7 +63,7 @@ static p7_string *lengthen(cb_core *core, cb_slot *slot, size_t length) {
     }
     p7_string *string =
         p7_new_block(core, p7_string_size(length, 0), CB_BLOCK_STRING | CB_NEVER_ROOT);
-    core->copies += slot->type == P7_STRING;
+    core->copies += is_shared;
     string->length = length;
     memcpy(string->bytes, old->bytes, old->length);
     p7_replace(core, slot, p7_slot(P7_STRING, string));

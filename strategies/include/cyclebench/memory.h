@@ -18,6 +18,9 @@ cb_peaks cb_recent_peaks(cb_heap *heap);
 /* memory_reset_peak_usage(). The peaks in cb_status do not change. */
 void cb_reset_peaks(cb_heap *heap);
 
+/* As the vtable's `new_string`, for a result of sprintf(), which PHP leaves in a larger block. */
+cb_value cb_new_formatted_string(cb_heap *heap, cb_value temp, const char *bytes, size_t length);
+
 /* gc_mem_caches(): frees the pages whose small blocks are all free, and returns their bytes. */
 uint64_t cb_free_cached_pages(cb_heap *heap);
 

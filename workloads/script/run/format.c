@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "cyclebench/memory.h"
 #include "workloads/script/run/builtins.h"
 
 enum { NO_PRECISION = -1, MOST_DECIMALS = 53, LONGEST_NUMBER = 400 };
@@ -165,7 +166,8 @@ cb_value sc_print_formatted(sc_machine *machine, const sc_arguments *arguments) 
 
 cb_value sc_format(sc_machine *machine, const sc_arguments *arguments) {
     build_formatted(machine, arguments);
-    return sc_new_string(machine, arguments->result);
+    sc_text text = sc_held_text(machine);
+    return cb_new_formatted_string(machine->heap, arguments->result, text.bytes, text.length);
 }
 
 /* A separator that is left out, or null, is the usual one. */

@@ -16,7 +16,9 @@ file(GLOB random_recordings CONFIGURE_DEPENDS ../conformance/random/*.php)
 script_test(conformance conformance.php ARGUMENTS ${recordings})
 script_test(conformance-random conformance.php ARGUMENTS ${random_recordings})
 script_test(failures failures.php SANITIZE)
-script_test(explain explain.php SANITIZE ARGUMENTS ${PROJECT_SOURCE_DIR}/docs/walkthrough.md)
+script_test(calls calls.php SANITIZE)
+script_test(explain explain.php SANITIZE ARGUMENTS ${PROJECT_SOURCE_DIR}/docs/walkthrough.md
+            ${PROJECT_SOURCE_DIR}/docs/scripts.md)
 
 # The one recording that is left out shows a reference turning back into a value.
 file(GLOB untimed CONFIGURE_DEPENDS language/*.php ../conformance/value-*.php ../conformance/cycle-*.php

@@ -1,17 +1,18 @@
 <?php
-// php explain.php CYCLEBENCH WALKTHROUGH: the page shows real output, long runs stay short, the
+// php explain.php CYCLEBENCH PAGE...: the pages show real output, long runs stay short, the
 // options take effect, and a narration changes nothing that a script prints.
 require __DIR__ . '/support.php';
 
 // A script stands in a `php` block that starts with its name; each `console` block runs one.
-$page = file_get_contents($argv[2]);
+$page = implode(array_map('file_get_contents', array_slice($argv, 2)));
 preg_match_all('~```php\n(<\?php // (\S+)\n.*?)```~s', $page, $scripts, PREG_SET_ORDER);
 foreach ($scripts as [, $text, $name]) {
     file_put_contents("$folder/$name", $text);
 }
-preg_match_all('~```console\n\$ cyclebench exec -s (\w+) --explain (\S+) >/dev/null\n(.*?)```~s', $page, $sessions, PREG_SET_ORDER);
-foreach ($sessions as [, $strategy, $name, $expected]) {
-    check_same("$name on $strategy", $expected, execute($strategy, "$folder/$name", '--explain')['errors']);
+preg_match_all('~```console\n\$ cyclebench exec -s (\w+) (--explain )?(\S+)(?: >/dev/null)?\n(.*?)```~s', $page, $sessions, PREG_SET_ORDER);
+foreach ($sessions as [, $strategy, $option, $name, $expected]) {
+    $told = execute($strategy, "$folder/$name", ...($option ? ['--explain'] : []))['errors'];
+    check_same("$name on $strategy", $expected, str_replace("$folder/", '', $told));
 }
 
 function expect_narration(string $name, string $strategy, array $options, string ...$phrases): void

@@ -41,4 +41,7 @@ endif;
 $b[0] = $a ? NAN : max(1, 2, );
 ini_set('memory_limit', '1G');
 ini_set('display_errors', '1'); // refused: ini_set()
+['Box', 'list'](); // refused: calling a string or an array
+$shared = &$box->shared(); // refused: referring
+const EMPTY_BOX = new Box; // refused: constant expression
 $object = new class { function __toString() { return ''; } }; // refused: anonymous | __toString

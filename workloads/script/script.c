@@ -39,6 +39,7 @@ static void reset(script *self, cb_heap *heap) {
     machine->started_at = sc_nanoseconds();
     machine->collector_destructor_nanoseconds = 0;
     machine->is_timing_destructor = false;
+    machine->limit_as_set.text[0] = '\0';
     self->workload.exited = false;
     sc_seed(&machine->twister, 0);
     cb_reset_peaks(heap);

@@ -14,7 +14,7 @@ const PRELUDE = <<<'PHP'
         static function make($other) { $node = new Node; $node->p = $other; return $node; }
     }
     class Built extends Node { function __construct($other = null) { $this->o = $other; } }
-    class Mortal extends Node { function __destruct() { global $deaths; $deaths++; } }
+    class Finalized extends Node { function __destruct() { global $deaths; $deaths++; } }
     function keep($value) { return $value; }
     function drop($first, $second = []) { }
     function grow($list) { $list['s'] = 1; return $list; }
@@ -71,7 +71,7 @@ const GRAMMAR = [
 
 function generate(): string
 {
-    $grammar = GRAMMAR + ['class' => pick([['Node'], ['Node', 'Built', 'Mortal']])];
+    $grammar = GRAMMAR + ['class' => pick([['Node'], ['Node', 'Built', 'Finalized']])];
     $script = PRELUDE;
     if (mt_rand(0, 2) === 0) { // leaves the buffer nearly full, so that a run starts by itself
         $count = mt_rand(9990, 9999);

@@ -27,5 +27,12 @@ var_dump(gc_mem_caches() >= 0);
 ini_set('memory_limit', '64M');
 var_dump(ini_set('memory_limit', -1), ini_set('memory_limit', '1G'), @ini_set('memory_limit', '1K'));
 var_dump(@ini_set('memory_limit', '128MB'), ini_set('memory_limit', 100000000), ini_set('memory_limit', '8M'));
+ini_set('memory_limit', '512m');
+var_dump(ini_set('memory_limit', 134217728), ini_set('memory_limit', '1g'), ini_set('memory_limit', '-1'));
 ini_set('zend.enable_gc', 'off');
-var_dump(gc_enabled());
+var_dump(ini_set('zend.enable_gc', 0), gc_enabled());
+
+$label = sprintf('%s-%d', 'row', 7);
+$label['1'] = 'a';
+$label .= '!';
+var_dump($label, [sprintf('k%d', 1) => sprintf('')], strlen(sprintf('%300d', 1) . 'x'));

@@ -112,7 +112,8 @@ static cb_value compile_increment(sc_compiler *compiler, sc_node *node, uint32_t
 
 static bool may_be_byte(const sc_node *target) {
     return target->kind == SC_NODE_ELEMENT && target->second &&
-           target->second->kind != SC_NODE_STRING;
+           (target->second->kind != SC_NODE_STRING ||
+            strspn(target->second->text.bytes, "-0123456789") > 0);
 }
 
 cb_value sc_compile_assignment(sc_compiler *compiler, sc_node *node, uint32_t result,

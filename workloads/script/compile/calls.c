@@ -164,7 +164,7 @@ static cb_value compile_dynamic_call(sc_compiler *compiler, sc_node *node, uint3
     cb_value subject = is_method ? sc_compile_subject(compiler, node, SC_READ, held)
                                  : sc_compile_value(compiler, node->first, held);
     if (!is_method && node->first->kind != SC_NODE_VARIABLE && subject.kind != CB_KIND_TEMP)
-        SC_REFUSE(compiler, node, "calling a string or an array is not supported");
+        SC_REFUSE(compiler, node, SC_CALLED_VALUE);
     if (is_changeable(subject) &&
         (is_method ? effects_reach(node->second) > 0 : runs_code(node->second)))
         subject = sc_emit_copy(compiler, node, subject, held);

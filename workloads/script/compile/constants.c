@@ -71,9 +71,7 @@ static void become(sc_node *node, const sc_node *constant) {
 
 static void require_constant(sc_compiler *compiler, sc_node *node, const sc_class *scope) {
     if (!sc_fold(compiler, node, scope))
-        SC_REFUSE(compiler, node,
-                  "this constant expression is not supported; use literals, constants, arrays, "
-                  "arithmetic and '.'");
+        SC_REFUSE(compiler, node, SC_NOT_CONSTANT);
 }
 
 static void fold_definition(sc_compiler *compiler, sc_node *node, const sc_node *definition,

@@ -129,9 +129,7 @@ static cb_value compile_base(sc_compiler *compiler, sc_node *link, sc_access acc
 
 sc_place *sc_compile_place(sc_compiler *compiler, sc_node *node, sc_access access) {
     if (access >= SC_WRITE && !sc_is_writable(node))
-        SC_REFUSE(compiler, node,
-                  "changing or referring to anything but a variable, an element or a property is "
-                  "not supported");
+        SC_REFUSE(compiler, node, SC_UNWRITABLE);
     if (node->kind == SC_NODE_VARIABLE)
         return sc_whole(compiler, sc_variable(compiler, node));
     if (node->kind == SC_NODE_STATIC_PROPERTY)

@@ -20,4 +20,12 @@ const char *sc_objection_to_count(sc_source *source, const sc_builtin *builtin, 
 const char *sc_objection_to_argument(sc_source *source, const sc_builtin *builtin,
                                      uint32_t position, const char *text);
 
+/* What the compiler finds in the tree, and the survey in the tokens. */
+#define SC_CALLED_VALUE "calling a string or an array is not supported"
+#define SC_UNWRITABLE                                                                              \
+    "changing or referring to anything but a variable, an element or a property is not supported"
+#define SC_NOT_CONSTANT                                                                            \
+    "this constant expression is not supported; use literals, constants, arrays, arithmetic and "  \
+    "'.'"
+
 #endif

@@ -44,6 +44,7 @@ typedef struct bracket {
     uint32_t commas;
     bool is_class_body;
     bool is_in_function;
+    bool is_binding; /* an =& has come since the statement began */
 } bracket;
 
 typedef struct survey {
@@ -170,6 +171,19 @@ static const char *unsupported_form(const survey *self) {
     return NULL;
 }
 
+/* What parses, but does not compile. */
+static const char *objection_to_expression(const survey *self) {
+    const sc_token *name = before(self, before(self, self->token));
+    if (self->token->kind == SC_TOKEN_STRING && precedes(self, "("))
+        return SC_CALLED_VALUE;
+    if (is_at(self, "new") && follows(self, "=") &&
+        (self->open->is_class_body || sc_token_is(before(self, name), "const")))
+        return SC_NOT_CONSTANT;
+    if (follows(self, "?->") && precedes(self, "= ++ --"))
+        return SC_UNWRITABLE;
+    return is_at(self, ";") && self->open->is_binding && follows(self, ")") ? SC_UNWRITABLE : NULL;
+}
+
 /* Names. */
 
 static bool is_declared(const sc_names *names, sc_text name) {
@@ -262,6 +276,8 @@ static void close_bracket(survey *self) {
         check_builtin_call(self, closed);
     } else if (is_at(self, "]") && destructures(self, outside)) {
         note_syntax(self, closed->opener, "destructuring is", false);
+    } else if (is_at(self, "]") && precedes(self, "(") && !ends_operand(self, outside)) {
+        note(self, self->token->line, SC_CALLED_VALUE);
     }
 }
 
@@ -271,8 +287,9 @@ static bool is_in_function(const survey *self) {
 
 static void open_bracket(survey *self) {
     bool is_brace = is_at(self, "{");
-    self->open[1] =
-        (bracket){self->token, 0, is_brace && self->expects_class_body, is_in_function(self)};
+    self->open[1] = (bracket){.opener = self->token,
+                              .is_class_body = is_brace && self->expects_class_body,
+                              .is_in_function = is_in_function(self)};
     self->open++;
     if (is_brace)
         self->expects_class_body = self->expects_function_body = false;
@@ -286,7 +303,9 @@ static void follow_brackets(survey *self) {
     else if (is_at(self, ","))
         self->open->commas++;
     else if (is_at(self, ";"))
-        self->expects_class_body = self->expects_function_body = false;
+        self->expects_class_body = self->expects_function_body = self->open->is_binding = false;
+    else if (is_at(self, "&") && follows(self, "="))
+        self->open->is_binding = true;
     else if (is_at(self, CLASS_WORDS) && !follows(self, BEFORE_NAME))
         self->expects_class_body = true;
     else if (is_at(self, "function"))
@@ -305,6 +324,7 @@ static void look_at_token(survey *self) {
     const sc_token *token = self->token;
     const char *keyword = unsupported_keyword(self);
     const char *form = unsupported_form(self);
+    note(self, token->line, objection_to_expression(self));
     if (keyword || form)
         note_syntax(self, token, keyword ? keyword : form, keyword);
     else if (token->kind == SC_TOKEN_NAME)

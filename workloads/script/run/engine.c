@@ -159,20 +159,26 @@ static bool set_memory_limit(sc_machine *machine, int64_t limit) {
     return true;
 }
 
+static cb_value change_memory_limit(sc_machine *machine, cb_value result, sc_text value) {
+    sc_digits *as_set = &machine->limit_as_set;
+    sc_digits old = as_set->text[0] ? *as_set : format_limit(cb_memory_limit(machine->heap));
+    if (!set_memory_limit(machine, parse_size(value)))
+        return cb_bool(false);
+    snprintf(as_set->text, sizeof as_set->text, "%s",
+             value.length < sizeof as_set->text ? value.bytes : "");
+    return machine->ops->new_string(machine->heap, result, old.text, strlen(old.text), 1);
+}
+
 /* The compiler has seen to it that the name is memory_limit or zend.enable_gc. */
 cb_value sc_ini_set(sc_machine *machine, const sc_arguments *arguments) {
     sc_digits room;
     bool is_limit =
         strcmp(sc_text_argument(machine, arguments, 0, &room).bytes, "memory_limit") == 0;
     sc_text value = sc_text_argument(machine, arguments, 1, &room);
-    sc_digits old = format_limit(cb_memory_limit(machine->heap));
-    if (!is_limit) {
-        old = sc_format_immediate(cb_int(sc_status(machine).gc_enabled));
-        switch_gc(machine,
-                  sc_is_one_of(value.bytes, "on yes true") || strtoll(value.bytes, NULL, 10) != 0);
-    } else if (!set_memory_limit(machine, parse_size(value))) {
-        return cb_bool(false);
-    }
-    return machine->ops->new_string(machine->heap, arguments->result, old.text, strlen(old.text),
-                                    1);
+    if (is_limit)
+        return change_memory_limit(machine, arguments->result, value);
+    const char *old = sc_status(machine).gc_enabled ? "1" : "0";
+    switch_gc(machine,
+              sc_is_one_of(value.bytes, "on yes true") || strtoll(value.bytes, NULL, 10) != 0);
+    return machine->ops->new_string(machine->heap, arguments->result, old, 1, 1);
 }

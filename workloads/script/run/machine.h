@@ -59,6 +59,7 @@ struct sc_machine {
     int64_t started_at;                       /* the request, by sc_nanoseconds() */
     int64_t collector_destructor_nanoseconds; /* in destructors that a run has called */
     bool is_timing_destructor;
+    sc_digits limit_as_set; /* memory_limit as the script last wrote it; or empty */
     sc_twister twister;
 };
 

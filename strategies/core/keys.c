@@ -83,7 +83,14 @@ static const char *class_name(const cb_core *core, const cb_view *object) {
     return cb_class_of(core, object->class_id)->spec.name;
 }
 
-static int shown(cb_key key) { return key.length < SHOWN_LENGTH ? (int)key.length : SHOWN_LENGTH; }
+/* How many bytes of a key a message shows. The cut is never inside a UTF-8 character. */
+static int shown(cb_key key) {
+    size_t length = key.length < SHOWN_LENGTH ? key.length : SHOWN_LENGTH;
+    while (length > 0 && length < key.length && ((uint8_t)key.bytes[length] & 0xC0) == 0x80) {
+        length--;
+    }
+    return (int)length;
+}
 
 __attribute__((format(printf, 2, 3))) static void warn(cb_core *core, const char *format, ...) {
     if (core->program->warn) {

@@ -92,6 +92,7 @@ $errors = [
     '$a = [0]; $a[0] = &$a; $b = [0]; $b[0] = &$b; $a == $b;' => 'Nesting level too deep',
     'str_repeat("x", PHP_INT_MAX);' => 'memory', 'range(0, PHP_INT_MAX);' => 'maximum array size', 'printf("%9999999999d", 1);' => '1000000',
     'str_pad("x", PHP_INT_MAX);' => 'memory', 'str_pad("x", 2, "");' => 'non-empty', 'str_pad("x", 2, " ", 3);' => 'STR_PAD_LEFT',
+    '$n = null; $n->a' . str_repeat('é', 200) . ' = 1;' => 'é" on null',
     'floor([]);' => 'int or float', 'ini_set("memory_limit", "4M"); str_repeat("x", 5000000);' => 'size of 4194304 bytes',
 ];
 foreach ($errors as $code => $words) {

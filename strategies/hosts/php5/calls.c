@@ -59,7 +59,7 @@ static cb_slot *oldest_local(const cb_frame *frame) {
 
 static void release_frame(cb_core *core, cb_frame *frame) {
     cb_slot *arguments = frame->locals + frame->local_count;
-    /* Only a destructor can tell one order from the other. */
+    /* The order in which locals are released matters only if a destructor can observe it. */
     if (core->finalizable && p5_heap_of(core)->rules.releases_locals_by_age) {
         for (cb_slot *local; (local = oldest_local(frame));) {
             p5_empty_slot(core, local);

@@ -51,7 +51,7 @@ static CB_APART cb_value new_object_slow(cb_core *core, cb_value temp, cb_class 
     return new_object(core, temp, class);
 }
 
-/* Under the test, the compiler drops every call from its copy of new_object(). */
+/* Where p7_is_quickly_made() holds, the inlined new_object() compiles to code with no calls. */
 cb_value p7_op_new_object(cb_heap *heap, cb_value temp, uint32_t class_id) {
     cb_core *core = cb_core_of(heap);
     cb_class *class = cb_class_of(core, class_id);

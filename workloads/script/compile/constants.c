@@ -166,7 +166,7 @@ static bool fold_item(sc_compiler *compiler, sc_node *item, const sc_class *scop
     if (key && !(sc_fold(compiler, key, scope) &&
                  (key->kind == SC_NODE_STRING || key->value.kind == CB_KIND_INT)))
         return false;
-    /* No key comes after the largest, and only a running script can say so. */
+    /* An append after the key PHP_INT_MAX is a run-time error, so such an array is not folded. */
     if (key && key->kind == SC_NODE_VALUE && key->value.integer > INT64_MAX / 2 && item->next)
         return false;
     return !(item->flags & SC_BY_REFERENCE) && sc_fold(compiler, item->second, scope);

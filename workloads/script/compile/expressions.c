@@ -9,7 +9,7 @@ static cb_value emit_unary(sc_compiler *compiler, const sc_node *at, sc_opcode o
 
 cb_value sc_emit_binary(sc_compiler *compiler, const sc_node *at, sc_operator op, cb_value a,
                         cb_value b, uint32_t result) {
-    /* Two arrays may be added. */
+    /* If both are arrays, their union is built in a scratch temporary. */
     compiler->needs_scratch |= op == SC_ADD && !cb_is_immediate(a) && !cb_is_immediate(b);
     sc_emit(compiler, at,
             (sc_instruction){op == SC_CONCATENATE ? SC_OP_CONCATENATE : SC_OP_BINARY, (uint8_t)op,

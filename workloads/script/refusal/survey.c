@@ -351,7 +351,7 @@ void sc_survey(sc_source *source, const sc_token *tokens) {
             self.token++;
         }
     }
-    /* From the first unsupported syntax on, the first refusal is only its symptom. */
+    /* A refusal at or after unsupported syntax is only the parser failing on that syntax. */
     if (source->refusal_line < self.first_syntax_line)
         note(&self, source->refusal_line, source->refusal_reason);
     sc_list_findings(source, &self.findings);

@@ -25,7 +25,7 @@ static inline void check_call(sc_machine *machine, const sc_function *function,
     sc_spend_step(machine);
 }
 
-/* Comes after `enter`, in which a destructor may use the same room. */
+/* Call it after the heap's `enter`, which may run a destructor that uses the next frame itself. */
 static inline void push_frame(sc_machine *machine, const sc_function *function,
                               uint32_t argument_count, const sc_instruction *call) {
     cb_value *start = machine->frame->end;

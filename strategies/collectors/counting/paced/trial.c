@@ -86,7 +86,8 @@ CB_INLINE void tally_edge(void *context, cb_block *child) {
         paced_remove_young(self->gc, child);
         put_on_trial(self, child, CB_TRIAL_SEED);
     }
-    self->outside_holders--;
+    /* An edge whose count is already gone (see host.h) must not cancel another block's holder. */
+    self->outside_holders -= child->info >> CB_TALLY_SHIFT < child->count;
     if (CB_UNLIKELY(__builtin_add_overflow(child->info, ONE_EDGE, &child->info))) {
         carry(self->gc, child);
     }

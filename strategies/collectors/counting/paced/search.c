@@ -437,7 +437,7 @@ void paced_begin_search(cb_gc *gc, bool probes_first) {
     paced_search *search = &state->search;
     /* A trial as large as one that was needed last time makes no longer pause. */
     search->sweep_budget = SWEEP_REACH * state->slice + 2 * search->largest_component;
-    search->largest_component /= 2;
+    search->largest_component /= state->schedule.fruitless ? 1 : 2;
     search->work = search->probes = search->doubts = 0;
     search->adoptions = state->schedule.tried / 4;
     search->was_postponed = false;

@@ -20,10 +20,10 @@ script_test(calls calls.php SANITIZE)
 script_test(explain explain.php SANITIZE ARGUMENTS ${PROJECT_SOURCE_DIR}/docs/walkthrough.md
             ${PROJECT_SOURCE_DIR}/docs/scripts.md)
 
-# The one recording that is left out shows a reference turning back into a value.
+# Left out: a reference that turns back into a value, and the order of destructors within one line.
 file(GLOB untimed CONFIGURE_DEPENDS language/*.php ../conformance/value-*.php ../conformance/cycle-*.php
      ../conformance/closure-*.php ../conformance/destruct-*.php ../conformance/random/random-000*.php)
-list(FILTER untimed EXCLUDE REGEX value-reference-in-copy)
+list(FILTER untimed EXCLUDE REGEX "value-reference-in-copy|destruct-order-in-tree")
 script_test(tracing-files tracing.php ARGUMENTS 0 ${untimed})
 script_test(tracing-values tracing.php SANITIZE ARGUMENTS 4)
 

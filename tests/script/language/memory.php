@@ -30,7 +30,9 @@ var_dump(@ini_set('memory_limit', '128MB'), ini_set('memory_limit', 100000000), 
 ini_set('memory_limit', '512m');
 var_dump(ini_set('memory_limit', 134217728), ini_set('memory_limit', '1g'), ini_set('memory_limit', '-1'));
 ini_set('zend.enable_gc', 'off');
-var_dump(ini_set('zend.enable_gc', 0), gc_enabled());
+var_dump(gc_enabled());
+gc_disable();
+var_dump(ini_set('zend.enable_gc', 0));
 
 $label = sprintf('%s-%d', 'row', 7);
 $label['1'] = 'a';

@@ -122,8 +122,8 @@ static int64_t parse_size(sc_text text) {
     int64_t size = strtoll(text.bytes, NULL, 0);
     while (text.length > 1 && isspace((uint8_t)text.bytes[text.length - 1]))
         text.length--;
-    const char *unit =
-        text.length ? memchr(size_units, toupper((uint8_t)text.bytes[text.length - 1]), 3) : NULL;
+    int last = text.length ? toupper((uint8_t)text.bytes[text.length - 1]) : 0;
+    const char *unit = last ? strchr(size_units, last) : NULL;
     if (unit && __builtin_mul_overflow(size, INT64_C(1024) << 10 * (unit - size_units), &size))
         return -1;
     return size;

@@ -57,6 +57,13 @@ several_holders() {
     lacks out.json SECRET
 }
 
+# Paths that change from look to look, and growth inside a cache that levels off.
+indirect_holders() {
+    leaks -w "$cases/indirect-holders.php" -n 2000
+    lists holders '"\(.expression) \(.kind)"' '$users[]->visits array' '$handler chain' '$state->log array'
+    near '.holders[] | select(.kind == "chain") | .count_per_job' 1
+}
+
 several_cycles() {
     leaks -w "$cases/cycles.php" -n 2000
     holds '.holders == []'

@@ -8,6 +8,7 @@ model() {
     engine=(-s "$1")
     the_cases
     several_holders
+    indirect_holders
     several_cycles
 }
 

@@ -9,6 +9,7 @@ engine=(--php "$PHP")
 as_the_models() {
     the_cases
     several_holders
+    indirect_holders
     several_cycles
 }
 

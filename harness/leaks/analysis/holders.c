@@ -2,11 +2,13 @@
  * Finds the sites that grow, from the roots down. What is added under a growing site belongs to it,
  * and is not judged again: so the one array is named, and not the things in it.
  *
- * Sites that differ only in keys are judged apart, and then together. The path keeps its keys if a
- * few of them explain the growth, as in `$listeners['request'][]`, and else is `$listeners[][]`.
+ * Sites that differ only in keys and classes are judged apart, and then together. The path keeps
+ * its keys if a few of them explain the growth, as in `$listeners['request'][]`, and else is
+ * `$listeners[][]`.
  */
 #include "harness/leaks/analysis/holders.h"
 
+#include "harness/leaks/analysis/chains.h"
 #include "harness/leaks/analysis/trend.h"
 #include "harness/results/document.h"
 
@@ -18,6 +20,9 @@ enum {
     MOST_NAMED_KEYS = 3,
     LEAST_STRING_GAIN = 32 /* bytes; a number written in a string gains digits */
 };
+
+/* How much longer a container's elements get in the later half of the looks, if they grow. */
+#define LEAST_OUTGROWTH 1.25
 
 /* Of a site that is no part of any holder, and of one in a container that levels off. */
 enum { UNOWNED = 0, BOUNDED = UINT32_MAX >> 1 };
@@ -118,25 +123,6 @@ static trend trend_of_sites(const search *self, const uint32_t *ids, size_t coun
     return gain_of(self, ids, count, size_of) < LEAST_STRING_GAIN * strings ? TREND_NONE : found;
 }
 
-/* The first block of the list or tree that a site is part of; or 0 if it is part of none. */
-static uint32_t start_of_chain(const site_tree *tree, uint32_t id) {
-    const site *sites = tree->sites;
-    uint32_t object = id, start = 0;
-    if (sites[id].is_folded_onto && !name_is_object(&sites[id].type)) {
-        uint64_t link = name_without_key(&sites[id].label)->hash;
-        for (uint32_t at = id; at && !name_is_object(&sites[at].type); at = sites[at].parent)
-            if (name_without_key(&sites[at].label)->hash == link)
-                start = sites[at].parent;
-        return start;
-    }
-    while (object && !name_is_object(&sites[object].type))
-        object = sites[object].parent;
-    for (uint32_t at = sites[object].parent; at; at = sites[at].parent)
-        if (sites[at].type.hash == sites[object].type.hash)
-            start = at;
-    return start;
-}
-
 static uint32_t holder_for(search *self, uint32_t id, uint32_t named) {
     const site *sites = self->tree->sites;
     for (uint32_t i = 0; named != id && i < self->holder_count; i++) {
@@ -172,9 +158,9 @@ static void add_holder(search *self, const uint32_t *ids, size_t count) {
     double blocks = gain_of(self, ids, count, blocks_of);
     double length = gain_of(self, ids, count, length_of);
     size_series all = series_of(self, ids, count, blocks_of);
-    uint32_t start = blocks > 0 ? start_of_chain(self->tree, ids[0]) : 0;
     /* More blocks, and not the same few with more in them. */
-    bool gains_blocks = start || (blocks > 0 && (length <= 0 || trend_of(&all) == TREND_GROWS));
+    bool gains_blocks = blocks > 0 && (length <= 0 || trend_of(&all) == TREND_GROWS);
+    uint32_t start = gains_blocks ? chain_start(self->tree, ids[0]) : 0;
     uint32_t number = holder_for(self, ids[0], start ? start : ids[0]);
     holder *added = &self->holders[number - 1];
     added->drops_keys = added->drops_keys || count > 1;
@@ -201,10 +187,47 @@ static bool inherits_owner(search *self, uint32_t id) {
     return true;
 }
 
+static bool is_in_bounded(const search *self, uint32_t id) {
+    return self->owner[self->tree->sites[id].parent] == BOUNDED;
+}
+
+/* Whether the pattern's blocks in a container that levels off go on growing, each by itself. */
+static bool outgrows_container(const search *self, uint32_t first) {
+    id_list inside = {0};
+    for (uint32_t id = first; id; id = self->tree->sites[id].next_in_pattern)
+        if (is_in_bounded(self, id))
+            id_list_add(&inside, id);
+    bool outgrows = inside.count && trend_of_sites(self, inside.items, inside.count) == TREND_GROWS;
+    if (outgrows) {
+        size_series blocks = series_of(self, inside.items, inside.count, blocks_of);
+        size_series length = series_of(self, inside.items, inside.count, length_of);
+        size_t middle = blocks.count / 2, last = blocks.count - 1;
+        outgrows = length.size[last] * blocks.size[middle] >
+                   LEAST_OUTGROWTH * length.size[middle] * blocks.size[last];
+    }
+    free(inside.items);
+    return outgrows;
+}
+
+/* A chain of several classes that grows at its head has other sites at each look, so its links are
+ * judged together. */
+static void judge_chain(search *self, uint32_t first) {
+    id_list links = chain_links(self->tree, first);
+    if (links.count && self->owner[self->tree->sites[first].parent] == UNOWNED) {
+        size_series blocks = series_of(self, links.items, links.count, blocks_of);
+        if (trend_of(&blocks) == TREND_GROWS)
+            add_holder(self, links.items, links.count);
+    }
+    free(links.items);
+}
+
 static void judge_pattern(search *self, uint32_t first) {
     id_list members = {0}, growing = {0};
+    bool outgrows = outgrows_container(self, first);
+    judge_chain(self, first);
     for (uint32_t id = first; id; id = self->tree->sites[id].next_in_pattern) {
-        if (inherits_owner(self, id))
+        if (self->owner[id] != UNOWNED ||
+            (!(outgrows && is_in_bounded(self, id)) && inherits_owner(self, id)))
             continue;
         trend found = trend_of_sites(self, &id, 1);
         if (found == TREND_LEVELS)
@@ -239,7 +262,8 @@ static void add_site_to_holder(const search *self, uint32_t id, holder *owner) {
                         weight_of(where, most);
     owner->bytes += growth_of(self, id, other_bytes_of, is_content);
     if (is_content && counts_links(self, owner) &&
-        where->type.hash == self->tree->sites[owner->named].type.hash)
+        (chain_repeats_step(self->tree, id) ||
+         where->type.hash == self->tree->sites[owner->named].type.hash))
         owner->count += growth_of(self, id, blocks_of, false);
     if (!is_content || gain_of(self, &id, 1, pointers_of) <= 0)
         return;
@@ -282,23 +306,14 @@ static void add_steps(const search *self, uint32_t number, uint32_t top, uint32_
         path_add_type(expression, &where->type);
 }
 
-/* The first site under a chain's start, on the way to `id`, that is one more link of it. */
-static uint32_t second_link(const site_tree *tree, uint32_t start, uint32_t id) {
-    uint32_t second = id;
-    for (uint32_t at = id; at != start; at = tree->sites[at].parent)
-        if (tree->sites[at].type.hash == tree->sites[start].type.hash)
-            second = at;
-    return second;
-}
-
 static void describe(const search *self, uint32_t number) {
     const holder *found = &self->holders[number - 1];
     const heap_name *type = &self->tree->sites[found->site].type;
     char *path = NULL, *expression = NULL;
     add_steps(self, number, 0, found->named, &path, &expression);
     if (found->named != found->site) {
-        add_steps(self, number, found->named, second_link(self->tree, found->named, found->site),
-                  &path, NULL);
+        add_steps(self, number, found->named,
+                  chain_second_link(self->tree, found->named, found->site), &path, NULL);
     } else if (!self->is_content[found->site] && type->kind != CB_TYPE_STRING) {
         bool has_properties =
             type->kind == CB_TYPE_OBJECT && !(type->number & CB_CLASS_HAS_ELEMENTS);

@@ -65,9 +65,11 @@ static uint32_t fold_of(const site_tree *tree, uint32_t from, const heap_name *l
 }
 
 static void join_pattern(site_tree *tree, uint32_t id) {
+    static const heap_name any_object = {.kind = CB_TYPE_OBJECT};
     site *added = &tree->sites[id];
+    const heap_name *type = name_is_object(&added->type) ? &any_object : &added->type;
     uint64_t key =
-        key_of(tree->sites[added->parent].pattern, name_without_key(&added->label), &added->type);
+        key_of(tree->sites[added->parent].pattern, name_without_key(&added->label), type);
     added->pattern = id_map_get(&tree->patterns, key);
     if (added->pattern) {
         added->next_in_pattern = tree->sites[added->pattern].next_in_pattern;

@@ -18,7 +18,8 @@
 typedef struct site {
     heap_name label, type;
     uint32_t parent;
-    /* Sites whose paths differ only in keys form a pattern, which its first member stands for. */
+    /* Sites whose paths differ only in keys and classes form a pattern; its first member stands for
+     * it. */
     uint32_t pattern, next_in_pattern;
     uint32_t branch;      /* the element of a large container that it is under, or is; or 0 */
     uint32_t branch_size; /* sites under this one, if it is such an element */
@@ -31,7 +32,7 @@ typedef struct site_tree {
     site *sites;
     uint32_t count;
     id_map steps;    /* to a child, or to the ancestor that the step folds onto */
-    id_map patterns; /* by the parent's pattern, the label without its key, and the type */
+    id_map patterns; /* by the parent's pattern, the label without its key, and the kind of block */
 } site_tree;
 
 /* What one look found in one site. */

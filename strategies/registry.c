@@ -51,7 +51,7 @@ CB_EACH_COLLECTOR(DECLARE)
 #define TRACING(collector, ...)                                                                    \
     80509,                                                                                         \
         TRAITS(.is_uncounted = true, .has_own_schedule = true, .ignores_root_buffer = true,        \
-               __VA_ARGS__),                                                                       \
+               .destructs_after_collection = true, .keeps_lone_references = true, __VA_ARGS__),    \
         &p7_uncounted_model, &(const cb_parts){&values_85, &(collector).common}, "tracing",        \
         (collector).common.options
 

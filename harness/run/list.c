@@ -73,10 +73,11 @@ static void print_text(void) {
 #define TRAIT(name) #name, traits->name
 
 static json_t *traits_as_json(const cb_traits *traits) {
-    return json_pack("{sb sb sb sb sb sb sb sb sb}", TRAIT(leaks_cycles), TRAIT(adaptive),
+    return json_pack("{sb sb sb sb sb sb sb sb sb sb sb}", TRAIT(leaks_cycles), TRAIT(adaptive),
                      TRAIT(loses_roots), TRAIT(leaks_temporary_cycles),
                      TRAIT(destructs_before_store), TRAIT(incremental), TRAIT(has_own_schedule),
-                     TRAIT(ignores_root_buffer), TRAIT(is_uncounted));
+                     TRAIT(ignores_root_buffer), TRAIT(is_uncounted),
+                     TRAIT(destructs_after_collection), TRAIT(keeps_lone_references));
 }
 
 static json_t *strategy_as_json(const cb_strategy *strategy) {

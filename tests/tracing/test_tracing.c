@@ -213,13 +213,27 @@ static void destructors_follow_a_collection_once_in_order_of_birth(void **state)
     }
 }
 
-static void a_reference_stays_one(void **state) {
+static void a_lone_reference_stays_one_only_under_its_trait(void **state) {
     (void)state;
     const char *text = "<?php $seen = 0; $a = [1]; $r = &$a[0]; unset($r); gc_collect_cycles();"
                        "$b = $a; $b[0] = 2; $seen = $a[0]; function job($n) {}";
     for (size_t i = 0; i < cb_strategy_count(); i++) {
         scripted run = finished(cb_strategy_at(i)->name, (cb_config){0}, text, 0);
-        assert_int_equal(first_global(&run), cb_strategy_at(i)->traits.is_uncounted ? 2 : 1);
+        assert_int_equal(first_global(&run),
+                         cb_strategy_at(i)->traits.keeps_lone_references ? 2 : 1);
+        scripted_close(&run);
+    }
+}
+
+static void a_destructor_waits_only_under_its_trait(void **state) {
+    (void)state;
+    const char *text = "<?php $ran = 0; class D { function __destruct() { global $ran; $ran++; } }"
+                       "$d = new D; $d = null; function job($n) {}";
+    for (size_t i = 0; i < cb_strategy_count(); i++) {
+        scripted run = finished(cb_strategy_at(i)->name, (cb_config){0}, text, 0);
+        assert_int_equal(first_global(&run), !cb_strategy_at(i)->traits.destructs_after_collection);
+        scripted_collect(&run);
+        assert_int_equal(first_global(&run), 1);
         scripted_close(&run);
     }
 }
@@ -268,10 +282,10 @@ static void count_mark(void *context, const cb_event *event) {
 
 static void a_slice_marks_a_bounded_part_of_any_shape(void **state) {
     (void)state;
-    static const char *const texts[] = {
-        beside_live_list, "<?php $wide = []; for ($i = 0; $i < 10000; $i++) {"
-                          "  $wide[] = new stdClass; $wide[\"k$i\"] = [$i]; }"
-                          "function job($n) { $garbage = [$n]; }"};
+    static const char *const texts[] = {beside_live_list,
+                                        "<?php $wide = []; for ($i = 0; $i < 10000; $i++) {"
+                                        "  $wide[] = new stdClass; $wide[\"k$i\"] = [$i]; }"
+                                        "function job($n) { $garbage = [$n]; }"};
     FOR_EACH_TRACER(strategy) {
         for (size_t i = 0; strategy->traits.incremental && i < 2; i++) {
             marks seen = {0};
@@ -307,7 +321,8 @@ int main(void) {
         cmocka_unit_test(a_heap_that_outgrows_its_limit_fails_soon),
         cmocka_unit_test(only_a_second_holder_costs_a_copy),
         cmocka_unit_test(destructors_follow_a_collection_once_in_order_of_birth),
-        cmocka_unit_test(a_reference_stays_one),
+        cmocka_unit_test(a_lone_reference_stays_one_only_under_its_trait),
+        cmocka_unit_test(a_destructor_waits_only_under_its_trait),
         cmocka_unit_test(the_heap_grows_by_its_factor),
         cmocka_unit_test(a_slice_marks_a_bounded_part_of_any_shape),
         cmocka_unit_test(storing_without_allocating_takes_no_memory),

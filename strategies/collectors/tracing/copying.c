@@ -108,7 +108,8 @@ static void collect(cb_traced *heap) {
     scan(self);
     cb_weak_resurrect(heap, CB_WHOLE_HEAP, survivor, evacuate, self);
     scan(self);
-    cb_weak_update(heap, CB_WHOLE_HEAP, survivor, self, "is reached, so it is copied to the other space");
+    cb_weak_update(heap, CB_WHOLE_HEAP, survivor, self,
+                   "is reached, so it is copied to the other space");
     cb_bump_truncate(heap, &from, NULL, NULL);
     cb_large_end_marking(&heap->large);
     cb_traced_end_run(heap, 2 * self->small_bytes + heap->large.live_bytes, self->containers);

@@ -189,6 +189,9 @@ typedef struct cb_traits {
     bool has_own_schedule;        /* it runs at other times than the engine of `php_version` */
     bool ignores_root_buffer;     /* `root_buffer` changes nothing */
     bool is_uncounted;            /* values have no counts, so it cannot run inside a real PHP */
+    /* A destructor waits for the collection that finds its object dead. */
+    bool destructs_after_collection;
+    bool keeps_lone_references; /* a reference stays one when its other holders die */
 } cb_traits;
 
 struct cb_strategy {

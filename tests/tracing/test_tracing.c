@@ -8,7 +8,8 @@
 #define KIB UINT64_C(1024)
 #define MIB (1024 * KIB)
 
-#define FOR_EACH_TRACER(strategy)                                                                  \
+/* Its variable is `strategy`. */
+#define FOR_EACH_TRACER                                                                            \
     for (const cb_strategy *strategy = tracer_after(NULL); strategy;                               \
          strategy = tracer_after(strategy))
 
@@ -57,7 +58,7 @@ static void no_workload_leaks_or_loses_a_byte(void **state) {
         char *text = cb_generator_twin(cb_generator_at(i), values);
         scripted counted = finished("php85", (cb_config){0}, text, 200);
         scripted_collect(&counted);
-        FOR_EACH_TRACER(strategy) {
+        FOR_EACH_TRACER {
             scripted run = finished(strategy->name, eager, text, 200);
             scripted_collect(&run);
             scripted_collect(&run);
@@ -102,7 +103,7 @@ static void a_churning_heap_keeps_its_values(void **state) {
         {SETTINGS({"heap-factor", 1.3}, {"nursery", 3000}, {"large-block", 64}), .slice_work = 300},
     };
     scripted counted = finished("php85", (cb_config){0}, churn, 3001);
-    FOR_EACH_TRACER(strategy) {
+    FOR_EACH_TRACER {
         for (size_t i = 0; i < sizeof configs / sizeof configs[0]; i++) {
             scripted run = finished(strategy->name, configs[i], churn, 3001);
             assert_true(scripted_status(&run).runs >= 4);
@@ -141,7 +142,7 @@ static void it_collects_before_it_fails_at_the_limit(void **state) {
         "<?php class D { public $s; function __destruct() { $t = str_repeat('y', 5000); } }"
         "function job($n) { for ($i = 0; $i < 50; $i++) { $d = new D;"
         "  $d->s = str_repeat('x', 9000); } }"};
-    FOR_EACH_TRACER(strategy) {
+    FOR_EACH_TRACER {
         for (size_t i = 0; i < 2 * sizeof texts / sizeof texts[0]; i++) {
             cb_config config = {.memory_limit = MIB, .gc_off = i % 2};
             scripted run = finished(strategy->name, config, texts[i / 2], 8);
@@ -154,7 +155,7 @@ static void it_collects_before_it_fails_at_the_limit(void **state) {
 
 static void a_heap_that_outgrows_its_limit_fails_soon(void **state) {
     (void)state;
-    FOR_EACH_TRACER(strategy) {
+    FOR_EACH_TRACER {
         scripted run = scripted_open(strategy->name, (cb_config){.memory_limit = MIB},
                                      "<?php $list = null; function job($n) { global $list;"
                                      "  $list = [$list]; $garbage = [$n, [$n], [$n]]; }");
@@ -185,7 +186,7 @@ static void only_a_second_holder_costs_a_copy(void **state) {
         "<?php $a = []; $a[] = 1; function job($n) { global $a; $b = $a; $a[] = 1; }";
     assert_int_equal(copies_made("php85", passed), 0);
     assert_int_equal(copies_made("php85", kept), 100);
-    FOR_EACH_TRACER(strategy) {
+    FOR_EACH_TRACER {
         assert_int_equal(copies_made(strategy->name, passed), 200);
         assert_int_equal(copies_made(strategy->name, looked_at), 0);
         assert_int_equal(copies_made(strategy->name, kept), 100);
@@ -194,7 +195,7 @@ static void only_a_second_holder_costs_a_copy(void **state) {
 
 static void destructors_follow_a_collection_once_in_order_of_birth(void **state) {
     (void)state;
-    FOR_EACH_TRACER(strategy) {
+    FOR_EACH_TRACER {
         scripted run = finished(strategy->name, (cb_config){0},
                                 "<?php $order = 0; $saved = null; class D { public $id;"
                                 "  function __destruct() { global $order, $saved;"
@@ -245,7 +246,7 @@ static const char beside_live_list[] =
 
 static void the_heap_grows_by_its_factor(void **state) {
     (void)state;
-    FOR_EACH_TRACER(strategy) {
+    FOR_EACH_TRACER {
         for (uint64_t factor = 2; factor <= 4; factor += 2) {
             cb_config config = {
                 SETTINGS({"heap-factor", (double)factor}, {"least-growth", 0}, {"nursery", 4096})};
@@ -286,7 +287,7 @@ static void a_slice_marks_a_bounded_part_of_any_shape(void **state) {
                                         "<?php $wide = []; for ($i = 0; $i < 10000; $i++) {"
                                         "  $wide[] = new stdClass; $wide[\"k$i\"] = [$i]; }"
                                         "function job($n) { $garbage = [$n]; }"};
-    FOR_EACH_TRACER(strategy) {
+    FOR_EACH_TRACER {
         for (size_t i = 0; strategy->traits.incremental && i < 2; i++) {
             marks seen = {0};
             cb_config config = {
@@ -302,7 +303,7 @@ static void a_slice_marks_a_bounded_part_of_any_shape(void **state) {
 
 static void storing_without_allocating_takes_no_memory(void **state) {
     (void)state;
-    FOR_EACH_TRACER(strategy) {
+    FOR_EACH_TRACER {
         scripted run = finished(strategy->name, (cb_config){0},
                                 "<?php class N { public $next; } $old = new N; gc_collect_cycles();"
                                 "$young = new N; for ($i = 0; $i < 100000; $i++) {"

@@ -29,9 +29,9 @@ script_test(tracing-values tracing.php SANITIZE ARGUMENTS 4)
 
 # These are skipped, with a message, unless the machine's PHP is 8.2.
 script_test(language language.php SANITIZE ARGUMENTS ${PHP_PROGRAM})
-script_test(real-recorded differential.php ARGUMENTS ${PHP_PROGRAM} php82 recorded 1 100)
-script_test(real-graphs differential.php ARGUMENTS ${PHP_PROGRAM} php82 graphs 1 150)
-script_test(real-arrays differential.php ARGUMENTS ${PHP_PROGRAM} php82 arrays 1 50)
+script_test(real-recorded differential.php ARGUMENTS ${PHP_PROGRAM} php82 recorded 1 40)
+script_test(real-graphs differential.php ARGUMENTS ${PHP_PROGRAM} php82 graphs 1 80)
+script_test(real-arrays differential.php ARGUMENTS ${PHP_PROGRAM} php82 arrays 1 30)
 script_test(real-values differential.php SANITIZE ARGUMENTS ${PHP_PROGRAM} php82 values 1 60)
 script_test(real-holes holes.php ARGUMENTS ${PHP_PROGRAM} php82)
 

@@ -7,7 +7,7 @@ cyclebench_unit_test(twins SOURCES test_twins.c LIBRARIES workload-figures)
 set_tests_properties(generators twins PROPERTIES LABELS sanitize)
 
 # All 136 checks take two minutes, most of it in the fixed buffers' runs over large live graphs.
-# ctest takes a share; with no argument the program runs them all.
+# ctest takes a share, and php82 only as scripts; with no argument the program runs them all.
 add_executable(test-real-engines test_real_engines.c)
 set_target_properties(test-real-engines PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                    ${CMAKE_CURRENT_BINARY_DIR})
@@ -16,7 +16,7 @@ target_compile_definitions(
   test-real-engines PRIVATE RECORDINGS="${PROJECT_SOURCE_DIR}/workloads/twins/real-engines.csv")
 add_test(NAME real-engines-generators
          COMMAND test-real-engines
-                 "generator/!(php53/@(daemon|trickle)|php@(53|70)/@(live-graph|syntax-tree))")
+                 "generator/!(php82/*|php53/@(daemon|trickle)|php@(53|70)/@(live-graph|syntax-tree))")
 add_test(NAME real-engines-scripts COMMAND test-real-engines "script/php82/*")
 
 set(tools hyperfine ratios ratio_arithmetic)

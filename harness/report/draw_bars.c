@@ -37,11 +37,15 @@ static double spare_share(const chart_panel *panel, double most, double width) {
     return fmin(spare, 0.7);
 }
 
+static bool is_dark(uint32_t colour) {
+    return (colour >> 16) < 0x40 && (colour >> 8 & 0xFF) < 0x40;
+}
+
 static void draw_whisker_half(canvas *on, const chart_bar *bar, double row, double end, bool cut) {
     fprintf(on->script,
             "set arrow from %.9g, %g to %.9g, %g front head size screen %s fixed lc rgb '#%06x'\n",
             bar->ends[0], row, end, row, cut ? "0.006,30" : "0.003,90",
-            bar->colour == COLOUR_INK ? 0x999999U : COLOUR_INK);
+            is_dark(bar->colour) ? 0x999999U : COLOUR_INK);
 }
 
 static void draw_bar(canvas *on, const chart_panel *panel, const chart_bar *bar, double row) {

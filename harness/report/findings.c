@@ -109,6 +109,8 @@ static const char *speed_words(const study_cell *cell, const study_cell *other) 
 
 static const char *speed_of(const study_cell *cell) {
     double rate = rate_of(cell);
+    if (entry_number(cell->entry, "jobs") == 1)
+        return pooled_printf("its one job in %s", format_seconds(1 / rate).text);
     return rate < 100 ? pooled_printf("%.3g jobs a second", rate)
                       : pooled_printf("%s jobs a second", format_count(round(rate)).text);
 }
@@ -153,6 +155,22 @@ static void tell_far_ends(text_list *said, field timed) {
             speed_words(timed.least, yardstick), yardstick->label);
 }
 
+/* Returns whether no cell differs clearly from the baseline, which then says all there is. */
+static bool tell_tie(text_list *said, field timed) {
+    const study_cell *baseline = baseline_among(timed.cells);
+    estimate widest = {1, 1, 1};
+    FOR_EACH (cell, timed.cells) {
+        estimate ratio = baseline ? time_ratio(*cell, baseline) : NO_ESTIMATE;
+        if (!baseline || ratio_judge(ratio) == RATIO_LOWER || ratio_judge(ratio) == RATIO_HIGHER)
+            return false;
+        widest = (estimate){1, fmin(widest.low, ratio.low), fmax(widest.high, ratio.high)};
+    }
+    SAY(said,
+        "Nothing is clearly faster or slower than %s, which does %s. The others against it: %s.",
+        baseline->label, speed_of(baseline), ratio_words(widest, "faster", "slower").text);
+    return true;
+}
+
 static void tell_speed(text_list *said, cell_list finished) {
     field timed = field_of(finished, rate_of);
     if (!timed.most)
@@ -165,6 +183,8 @@ static void tell_speed(text_list *said, cell_list finished) {
         SAY(said, "One measurement cannot rank speeds: leave out --repeat, or give more.");
         return;
     }
+    if (timed.cells.count > 2 && tell_tie(said, timed))
+        return;
     bool won_by_leaking = rank_speed(said, timed, "") && leak_of(timed.most) > 0;
     cell_list sound = {0};
     FOR_EACH (cell, timed.cells)
@@ -196,7 +216,9 @@ static void tell_latency(text_list *said, cell_list finished) {
     if (entry_number(finished.items[0]->entry, "jobs") > 1)
         tell_longest(said, finished, "job", "job_max_seconds", job_of);
     field preempted = field_of(finished, was_preempted);
-    if (preempted.most)
+    if (preempted.cells.count == finished.count)
+        SAY(said, "Most repeats were preempted, which lengthens pauses and jobs.");
+    else if (preempted.most)
         SAY(said, "Most repeats of %s were preempted, which lengthens pauses and jobs.",
             names_of(preempted.cells));
 }

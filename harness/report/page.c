@@ -67,6 +67,11 @@ static void write_section(FILE *out, const char *title, text_list sentences,
 
 static void write_findings(FILE *out, const study *merged) {
     fputs("\n<h2 id=\"findings\">Findings</h2>\n", out);
+    if (merged->sole_php)
+        html_element(out, "p",
+                     pooled_printf("Everything ran inside PHP %s. \"Real\" is its own collector, "
+                                   "and each of the others took that one's place.",
+                                   merged->sole_php));
     overview_write(out, merged);
     fputs("<div class=\"findings\">\n", out);
     FOR_EACH (file, merged->leak_files)

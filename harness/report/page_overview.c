@@ -78,7 +78,7 @@ static void write_table(FILE *out, const overview *table) {
     html_element(out, "h3", pooled_printf("Time over that of %s", baseline));
     fputs("<div class=\"scroll\" tabindex=\"0\"><table class=\"overview\">\n<tr><th>workload</th>",
           out);
-    html_element(out, "th class=\"n\"", pooled_printf("%s in gc", baseline));
+    html_element(out, "th class=\"n\"", "its time in gc");
     FOR_EACH (label, table->labels)
         html_element(out, "th class=\"n\"", *label);
     fputs("</tr>\n", out);

@@ -16,7 +16,7 @@
 #define CLOSE_SHARE 0.04
 
 /* More curves than MOST_CURVES are shared out among a row of panels. */
-enum { MOST_SETTINGS = 4, MOST_CURVES = 8, ENOUGH_JOBS = 20 };
+enum { MOST_SETTINGS = 4, MOST_CURVES = 8, ENOUGH_JOBS = 10 };
 
 typedef void panel_filler(chart_panel *panel, cell_list cells);
 
@@ -216,7 +216,7 @@ static void fill_heap(chart_panel *panel, cell_list cells) {
     heap_list heaps = heaps_of(cells, by_job ? "job" : "seconds");
     if (heaps.count == 0)
         return;
-    text_list alike = stripe(heaps);
+    text_list alike = by_job ? stripe(heaps) : (text_list){0};
     FOR_EACH (line, heaps)
         LIST_ADD(panel->series, line->curve);
     double tallest = heaps.items[0].height;
@@ -227,6 +227,9 @@ static void fill_heap(chart_panel *panel, cell_list cells) {
     if (!panel->note && panel->y.ceiling > 0 && tallest > panel->y.ceiling)
         panel->note = pooled_printf("%s goes on to %s", heaps.items[0].cell->engine,
                                     format_bytes(tallest).text);
+    double peak = entry_number(heaps.items[0].cell->entry, "peak_bytes");
+    if (!panel->note && !by_job && peak > tallest * (1 + 5 * CLOSE_SHARE))
+        panel->note = pooled_printf("up to %s between readings", format_bytes(peak).text);
     if (!panel->note && tallest == 0)
         panel->note = "nothing outlives its job";
     if (!panel->note && alike.count > 1)

@@ -53,7 +53,7 @@ static void read_source(request *asked, const char *path, const char *name) {
         cli_fail("%s: %s", path, strerror(errno));
     json_t *document = results_parse(path, pooled(bytes), length, &problem);
     if (document) {
-        add_source(&asked->results, (study_source){name, document});
+        add_source(&asked->results, (study_source){name, .document = document});
         return;
     }
     pooled(problem);
@@ -65,7 +65,7 @@ static void read_source(request *asked, const char *path, const char *name) {
     if (!asked->plots_only)
         cli_fail("%s: not a cyclebench results file but %s's JSON, which --plots-only draws", path,
                  tool);
-    add_source(&asked->tools, (study_source){name, document});
+    add_source(&asked->tools, (study_source){name, .document = document});
 }
 
 static size_t row_count(source_list sources) {
@@ -148,6 +148,9 @@ static chart_list charts_of(const study *merged, source_list tools) {
     bool tuned = merged->groups.count > 0 && merged->groups.items[0].tuning;
     (tuned ? plot_sweeps : plot_cells)(&charts, merged);
     (tuned ? plot_cells : plot_sweeps)(&charts, merged);
+    FOR_EACH (drawn, charts)
+        if (merged->sole_php)
+            drawn->title = pooled_printf("%s, inside PHP %s", drawn->title, merged->sole_php);
     plot_tools(&charts, tools);
     return charts;
 }

@@ -89,9 +89,12 @@ static const char *joined(const char *first, const char *second) {
     return pooled_printf("%s%s%s", first, *first && *second ? ", " : "", second);
 }
 
+static bool is_stock(const json_t *entry) {
+    return strcmp(entry_text(entry, "strategy"), "real") == 0;
+}
+
 double cell_root_buffer(const json_t *entry) {
-    return strcmp(entry_text(entry, "strategy"), "real") == 0 ? (double)NAN
-                                                              : entry_root_buffer(entry);
+    return is_stock(entry) ? (double)NAN : entry_root_buffer(entry);
 }
 
 /* An option that was given its default is no setting, so that its cell stands with the defaults. */
@@ -121,6 +124,8 @@ const char *cell_settings(const json_t *entry) {
 /* A binary is named too if an earlier one in the file has the same version. */
 static const char *engine_of(const json_t *entry, const study_source *source) {
     const char *engine = pooled(entry_engine(entry)), *binary = entry_text(entry, "php_binary");
+    if (source->on_sole_php && !is_stock(entry))
+        engine = entry_text(entry, "strategy");
     const json_t *entries = json_object_get(source->document, "results"), *first = NULL;
     for (size_t i = 0; *binary && !first && i < json_array_size(entries); i++)
         if (strcmp(entry_text(json_array_get(entries, i), "version"),
@@ -342,10 +347,24 @@ static void add_warnings(study *merged, const study_source *source) {
                  pooled_printf("%s was interrupted, so cells may be missing", source->name));
 }
 
+static const char *sole_php_of(source_list sources) {
+    text_list versions = {0};
+    bool any_inside = false;
+    FOR_EACH (source, sources) {
+        const json_t *entries = json_object_get(source->document, "results");
+        for (size_t i = 0; i < json_array_size(entries) && versions.count < 2; i++) {
+            text_list_include(&versions, entry_text(json_array_get(entries, i), "version"));
+            any_inside = any_inside || !is_stock(json_array_get(entries, i));
+        }
+    }
+    return any_inside && versions.count == 1 && **versions.items ? *versions.items : NULL;
+}
+
 study study_merge(source_list sources) {
-    study merged = {.sources = sources};
+    study merged = {.sources = sources, .sole_php = sole_php_of(sources)};
     json_t *latest = must(json_object());
     FOR_EACH (source, sources) {
+        source->on_sole_php = merged.sole_php != NULL;
         if (source_kind_of(source) == LEAKS)
             LIST_ADD(merged.leak_files, *source);
         else

@@ -14,6 +14,7 @@
 typedef struct study_source {
     const char *name;
     json_t *document;
+    bool on_sole_php; /* so its collectors go by their names alone; study_merge() sets it */
 } study_source;
 
 typedef LIST_OF(study_source) source_list;
@@ -55,6 +56,7 @@ typedef struct study_group {
 typedef struct study {
     source_list sources;
     LIST_OF(study_group) groups;
+    const char *sole_php;   /* the version that every cell ran in, if one ran a collector inside */
     source_list leak_files; /* from `cyclebench leaks`: they have no times, and join no group */
     text_list warnings;
 } study;

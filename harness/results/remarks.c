@@ -109,7 +109,9 @@ void remark_on_fastest(const json_t *rows, const char *prefix, FILE *out) {
         all_same = all_same && ratio_judge(ratio) == RATIO_SAME;
         json_array_append(best, entry);
     }
-    char *names = names_of(rows, best);
+    char *names = json_array_size(best) == json_array_size(rows) && finished > 2
+                      ? text_printf("all %zu", finished)
+                      : names_of(rows, best);
     if (!all_have_intervals)
         print_line(out, prefix, "No winner named: a single repeat gives no interval.");
     else if (json_array_size(best) == 1)

@@ -62,3 +62,17 @@ bool curve_is_straight(const curve *points, double share) {
     }
     return true;
 }
+
+double curve_trend(const curve *points) {
+    double count = (double)points->count, job = 0, bytes = 0, jobs = 0, both = 0, heaps = 0;
+    for (size_t i = 0; i < points->count; i++) {
+        job += points->job[i] / count;
+        bytes += points->bytes[i] / count;
+    }
+    for (size_t i = 0; i < points->count; i++) {
+        jobs += pow(points->job[i] - job, 2);
+        both += (points->job[i] - job) * (points->bytes[i] - bytes);
+        heaps += pow(points->bytes[i] - bytes, 2);
+    }
+    return both * sqrt((count - 2) / fmax(jobs * heaps - both * both, 1));
+}

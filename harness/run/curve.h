@@ -28,4 +28,7 @@ double curve_slope(const curve *points, double from, double to);
 /* Whether no point is further than this share of the whole rise from the line through the ends. */
 bool curve_is_straight(const curve *points, double share);
 
+/* The least-squares slope of three points or more, in its own standard errors. */
+double curve_trend(const curve *points);
+
 #endif

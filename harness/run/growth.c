@@ -15,6 +15,8 @@ enum { FEWEST_SAMPLES = 4, FEWEST_TROUGHS = 3, MANY_TROUGHS = 32 };
 /* A rise within this many times the floor's own scatter is none. */
 #define CLEAR_OF_SCATTER 3
 
+#define CLEAR_TREND 4 /* standard errors */
+
 void growth_add(growth *record, uint64_t job, uint64_t bytes) {
     if (record->samples.used == 0 || job > record->samples.last.job)
         series_add(&record->samples, (point){job, job, bytes});
@@ -41,6 +43,20 @@ static curve lowest_of_each_stretch(const curve *points) {
     return lows;
 }
 
+/* After a cache has filled, the lowest points of a few stretches can rise by chance. So a slope
+ * that is small beside the run's own must show in all the points since the heap flattened. */
+static double confirmed(const curve *points, double slope, double scatter) {
+    if (!(slope > 0) || slope > curve_rise(points) / curve_span(points) / 3)
+        return slope;
+    size_t first = points->count - 1;
+    double last = points->bytes[first], end = curve_end(points);
+    while (first > 0 &&
+           points->bytes[first - 1] >= last - slope * (end - points->job[first - 1]) - scatter)
+        first--;
+    curve flat = curve_from(points, points->job[first] + 1);
+    return flat.count >= FEWEST_SAMPLES && curve_trend(&flat) > CLEAR_TREND ? slope : (double)NAN;
+}
+
 /* Of points on the floor or near it. Changes are judged against the size of the `heap`. */
 static double slope_through(const curve *points, double heap) {
     double scatter = curve_deepest_fall(points);
@@ -53,7 +69,7 @@ static double slope_through(const curve *points, double heap) {
     double chance = scatter * fmin(CLEAR_OF_SCATTER, 6.0 * STRETCHES / (double)points->count);
     if (rise > CLEAR_OF_SCATTER * fall &&
         (rise > fmax(chance, scatter / 2) || curve_is_straight(&lows, 0.02)))
-        return floor_slope(lows, scatter / 2);
+        return confirmed(points, floor_slope(lows, scatter / 2), scatter);
     bool may_rise =
         rise > scatter || (later.count >= STRETCHES / 2 && curve_is_straight(&later, 0.15));
     if (may_rise && !floor_is_jitter(rise, curve_span(&later)))

@@ -114,7 +114,7 @@ TEST(sparse_samples_of_a_full_cache_that_churns_show_no_leak) {
         false_leaks += found > 0;
         unclear += isnan(found) != 0;
     }
-    assert_in_range(false_leaks, 0, 10);
+    assert_in_range(false_leaks, 0, 2);
     assert_in_range(unclear, 0, 50);
 }
 

@@ -81,7 +81,8 @@ static void write_findings(FILE *out, const study *merged) {
     fputs("</div>\n", out);
 }
 
-/* `tags`, if there are any, take the place of the first column, the workload's name. */
+/* `tags`, if there are any, take the place of the first column, the workload's name. The first is
+ * its heading. */
 static void write_table(FILE *out, const json_t *entries, text_list tags) {
     results_table table = results_table_make(entries);
     fputs("<div class=\"scroll\" tabindex=\"0\"><table>\n", out);
@@ -90,7 +91,7 @@ static void write_table(FILE *out, const json_t *entries, text_list tags) {
         const char *tag = row ? "td" : "th", *numeric_tag = pooled_printf("%s class=\"n\"", tag);
         bool opens = row > 1 && strcmp(*cells, *(cells - table.columns)) != 0;
         fputs(opens ? "<tr class=\"opens\">" : "<tr>", out);
-        html_element(out, tag, tags.count == 0 ? *cells : row ? tags.items[row - 1] : "choice");
+        html_element(out, tag, tags.count == 0 ? *cells : tags.items[row]);
         for (size_t column = 1; column < table.columns; column++)
             html_element(out, table.numeric[column] ? numeric_tag : tag, cells[column]);
         fputs("</tr>\n", out);
@@ -105,6 +106,7 @@ static void write_table(FILE *out, const json_t *entries, text_list tags) {
 static void write_confirmation(FILE *out, const study_group *group) {
     json_t *entries = must(json_array());
     text_list roles = {0};
+    LIST_ADD(roles, "choice");
     for (int standard = 1; standard >= 0; standard--) {
         FOR_EACH (cell, group->cells) {
             if (!cell->baseline || (cell->baseline == cell->entry) != standard)
@@ -115,7 +117,7 @@ static void write_confirmation(FILE *out, const study_group *group) {
             LIST_ADD(roles, cell->role);
         }
     }
-    if (roles.count > 1) {
+    if (roles.count > 2) {
         html_element(out, "h3", pooled_printf("%s: confirmed in fresh rounds", group->title));
         write_table(out, entries, roles);
     }
@@ -125,6 +127,7 @@ static void write_confirmation(FILE *out, const study_group *group) {
 static void write_search(FILE *out, const study_group *group) {
     const json_t *entries = json_object_get(group->tuning, "results");
     text_list assessments = {0};
+    LIST_ADD(assessments, "limits");
     for (size_t i = 0; i < json_array_size(entries); i++)
         LIST_ADD(assessments, entry_text(json_array_get(entries, i), "assessment"));
     html_element(out, "h3", pooled_printf("%s: the search, a few runs of each", group->title));

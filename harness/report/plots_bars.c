@@ -32,6 +32,8 @@ static bool fill_ratio(chart_bar *bar, const study_cell *cell) {
 
 static bool fill_throughput(chart_bar *bar, const study_cell *cell) {
     double rate = entry_number(cell->entry, "jobs_per_second");
+    if (source_kind_of(cell->source) == TUNING && !cell->baseline)
+        bar->colour = pale(bar->colour);
     bar->ends[0] = rate;
     bar->text = rate < 100 ? pooled_printf("%.3g", rate)
                            : pooled_printf("%s", format_count(round(rate)).text);
@@ -85,6 +87,8 @@ static void plot(chart_list *charts, const study *merged, bar_plot spec) {
         LIST_ADD(made.panels, (chart_panel){.title = group->title, .x = spec.x, .mark = spec.mark});
         if (spec.fill == fill_ratio)
             LIST_LAST(made.panels)->note = baseline_note(group);
+        if (spec.fill == fill_throughput && group->tuning)
+            LIST_LAST(made.panels)->note = "pale: from the search, not confirmed";
         FOR_EACH (cell, group->cells) {
             if (spec.fill == fill_ratio && group->tuning && !cell->baseline)
                 continue;

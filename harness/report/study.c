@@ -220,8 +220,9 @@ static void mark_roles(study_group *group) {
     for (size_t i = 0; i < json_array_size(finalists); i++)
         mark_role(group, json_array_get(finalists, i), "finalist", true);
     mark_role(group, json_object_get(tuning, "nearest_miss"), "nearest miss", false);
+    bool held = !finalists || json_array_size(finalists) > 0; /* older files do not list them */
     for (size_t i = 0; i < COUNT_OF(confirmed); i++)
-        mark_role(group, json_object_get(tuning, confirmed[i][0]), confirmed[i][1], true);
+        mark_role(group, json_object_get(tuning, confirmed[i][0]), confirmed[i][1], held);
 }
 
 /* The names under which two machines differ. */

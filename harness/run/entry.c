@@ -97,7 +97,8 @@ static void add_cell(json_t *entry, const trial *one) {
     json_object_set_new(entry, "ini", results_texts(ini ? ini->items : NULL, ini ? ini->count : 0));
     json_object_set_new(entry, "settings", settings_of(&settings->settings));
     set_number(entry, "jobs", (double)jobs_of(one));
-    set_option(entry, "root_buffer", model ? settings->root_buffer : settings->php->root_buffer);
+    set_option(entry, "root_buffer",
+               !model && settings->php ? settings->php->root_buffer : settings->root_buffer);
     json_object_set_new(entry, "uses_root_buffer",
                         json_boolean(!model || !model->traits.ignores_root_buffer));
     json_object_set_new(entry, "hypothetical",

@@ -56,6 +56,14 @@ static contest hold(tuning *state, contest searched, double end) {
     return held;
 }
 
+/* A saving is in bytes, which repeat exactly, and was judged by the collector's share of the time.
+ * So where it is all that can be gained, it is not worth a long wait to confirm. */
+static bool is_worth_confirming(const tuning *state, const contest *searched) {
+    double cost = 2 * FEWEST_ROUNDS * searched->standard->seconds;
+    return !state->survey.little_gain || state->max_pause > 0 ||
+           tuning_spent(state) + cost / state->budget <= LITTLE_GAIN_END;
+}
+
 /* Where the budget cannot pay for them all, the slowest in the search stay out. */
 static void thin_out(tuning *state, contest *searched) {
     for (;;) {
@@ -109,7 +117,8 @@ static void confirm_leaders(tuning *state) {
     double end = state->survey.little_gain ? LITTLE_GAIN_END : CONFIRMATION_END;
     for (int attempt = 0; attempt < MOST_CONTESTS; attempt++) {
         contest searched = leaders_of(state);
-        state->deciding = hold(state, searched, end);
+        state->deciding =
+            is_worth_confirming(state, &searched) ? hold(state, searched, end) : searched;
         if (tuning_stopped(state) || !all_withdrawn(state, &searched))
             return;
         if (tuning_spent(state) > end)

@@ -85,7 +85,8 @@ static json_t *finalists_of(const tuning *state) {
     json_t *entries = json_array();
     choice *const *finalists = state->deciding.finalists;
     for (size_t i = 0; i < FINALISTS; i++)
-        if (finalists[i] && (i != LEANEST || finalists[i] != finalists[finalists[i]->kind]))
+        if (finalists[i] && finalists[i]->confirming &&
+            (i != LEANEST || finalists[i] != finalists[finalists[i]->kind]))
             json_array_append_new(entries, entry_of(state, finalists[i]));
     return entries;
 }

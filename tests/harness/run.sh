@@ -91,6 +91,24 @@ test_growth_is_right_under_a_flushed_buffer() {
     has table.txt "cyclebench leaks -w batch-120-1.php"
 }
 
+# Walks of so large a heap are too slow to take after every job.
+test_a_small_leak_shows_under_a_buffer_beside_a_large_heap() {
+    php_file large.php 'for ($i = 0; $i < 30000; $i++) { $large[] = [$i]; }
+        function job($n) {
+            global $batch, $history;
+            $history[$n] = str_repeat("y", 100 + $n % 2);
+            $batch[] = str_repeat("x", 20000 + $n % 2);
+            if ($n % 190 == 189) { $batch = []; }
+        }'
+    measure -s php82 -w large.php -n 2000
+    holds '.results[0].growth_bytes_per_job | . > 140 and . < 165 and . == floor' # 128, and a slot
+}
+
+test_quick_a_tracing_collector_stands_once_beside_a_buffer_sweep() {
+    measure -s php85,copying -w ring -n 10 --root-buffer 1k,100k --set heap-factor=2,3
+    figures '[.strategy, .root_buffer]' '[["php85",1000],["php85",100000],["copying",10000],["copying",10000]]'
+}
+
 test_quick_ratios_are_to_a_baseline() {
     measure -s php82,php85,php53 -w ring,acyclic -n 20 --repeat 3
     figures .baseline '[1,1,1,4,4,4]'

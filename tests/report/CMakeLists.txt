@@ -10,7 +10,7 @@ function(report_cases script)
   endforeach()
 endfunction()
 
-report_cases(report.sh everything sweep tuning confirmed_pair families hosts limits_and_parameters
+report_cases(report.sh everything sweep tuning confirmed_pair families hosts overview limits_and_parameters
              leak_lists released_files findings merging sparse hostile_text bad_calls bad_gnuplot
              full_disk tools measured)
 set_tests_properties(report-everything report-tuning report-merging report-sparse

@@ -39,7 +39,7 @@ sweep() {
     shows out/root-buffer.svg 'ring: time' 'ring: longest pause' 'ring: memory' 'hypothetical size'
     shows out/time-memory.svg paced 1k 10k 100k 'php85: 1M'
     has out/time-memory.gp '387072 4' # php85 at 1k: 256,000 of heap and 131,072 of its own, in 4 s
-    equal "$(grep -c 'dt (8,4)' out/root-buffer.gp)" 3 # paced's level in each panel
+    equal "$(grep -c "<path stroke='rgb(  0, 158, 115)'.*dasharray.* d='M.* L" out/root-buffer.svg)" 3 # paced's levels
 }
 
 tuning() {
@@ -63,7 +63,8 @@ confirmed_pair() {
 }
 
 families() {
-    page families
+    page 'families | .results[:3][] |= leaking(1073741824)'
+    shows out/heap.svg 'php52 goes on to 1.00 GiB'
     plots out heap leaks min-heap options pauses ratios root-buffer throughput time-memory time-pause \
         utilisation
     shows out/time-memory.svg 'paced: 100k' 'mark-sweep: 4' 1.5 10k
@@ -90,6 +91,21 @@ hosts() {
 
     page 'results(cell("real"; "app"; 1, 2; 1e6) | real) | .results[1].gc = "off"'
     lacks out/index.html "collector&#39;s own"
+}
+
+# Stock PHP and three collectors inside it, on two apps.
+overview() {
+    page 'results(("parser", "twig") as $app | (cell("real"; $app; 2; 1e6) | real | .gc_seconds = 0.5),
+            (cell("paced", "php82", "php70"; $app; 2; 1e6) | inside("8.2.37")))
+        | .results[1] |= took(0.5; 0.02) | .results[3].checksum_differs = true
+        | .results[:4][].baseline = 0 | .results[4:][].baseline = 4'
+    sed -n '/class="overview"/,/<\/table/s/<[^>]*>/ /gp' out/index.html | tr -s ' ' >rows
+    has rows 'parser 25% 0.25 1.00 checksum differs'
+    has rows 'geometric mean 0.50 1.00 -'
+    equal "$(grep -o 'class="n faster"' out/index.html | wc -l)" 1
+    has out/index.html 'Everything ran inside PHP 8.2.37.'
+    has out/index.html 'Nothing is clearly faster or slower than real 8.2.37, which does 500 jobs a second.'
+    shows out/ratios.svg "Time over the baseline's, inside PHP 8.2.37" paced '4.0x faster' same
 }
 
 limits_and_parameters() {

@@ -30,7 +30,7 @@ static const char *ticks_of(chart_unit unit, chart_scale scale, double least, do
     axis_extent extent = {0};
     axis_include(&extent, least);
     axis_include(&extent, most);
-    axis fitted = axis_fit(&(chart_axis){"x", unit, scale, 0}, extent, 5, 0);
+    axis fitted = axis_fit(&(chart_axis){"x", unit, .scale = scale}, extent, 5, 0);
     char *text = text_printf("%s:", fitted.title);
     FOR_EACH (tick, fitted.ticks)
         text_append(&text, " %s;", tick->label);
@@ -60,7 +60,7 @@ static void every_extent_gets_a_range_and_ticks(void **state) {
         axis_include(&extent, values[pair % count]);
         for (chart_unit unit = UNIT_COUNT; unit <= UNIT_PERCENT; unit++) {
             for (chart_scale scale = SCALE_LINEAR; scale <= SCALE_ZOOM; scale++) {
-                axis fitted = axis_fit(&(chart_axis){"x", unit, scale, 0}, extent, 4, 0.05);
+                axis fitted = axis_fit(&(chart_axis){"x", unit, .scale = scale}, extent, 4, 0.05);
                 assert_true(fitted.low < fitted.high && fitted.high >= extent.most);
                 assert_true(fitted.logarithmic ? fitted.low > 0 : fitted.low >= 0);
                 assert_in_range(fitted.ticks.count, 1, 4);

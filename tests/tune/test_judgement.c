@@ -1,6 +1,7 @@
 /* What tune concludes from times, on made-up measurements: real ones would depend on the machine.
  */
 #include "harness/tune/advice.h"
+#include "harness/util/clock.h"
 #include "tests/harness/unit.h"
 
 #include <string.h>
@@ -124,6 +125,19 @@ TEST(a_tie_offers_the_smallest_peak_that_costs_no_time) {
         "20.0 ms to 5.00 ms.");
 }
 
+TEST(a_slow_worker_with_little_to_gain_is_not_run_again) {
+    begin((facts){3, 0.02, 0.02, 20 * MIB, 3, 0});
+    made.choices[0].seconds = 3;
+    made.survey.little_gain = true;
+    made.budget = 60;
+    made.began = clock_seconds();
+    choice *lean = add_rule(1 << 20, (facts){3, 0.02, 0.005, 11 * MIB, 30, 0});
+    tuning_confirm(&made);
+    assert_int_equal(made.count, 2);
+    assert_int_equal(made.verdict, KEEP_DEFAULT);
+    assert_ptr_equal(made.alternative, lean);
+}
+
 TEST(a_shorter_pause_is_not_bought_with_a_much_larger_heap) {
     begin(usual);
     add_rule(32 << 20, (facts){1, 0.3, 0.005, 40 * MIB, 5, 0});
@@ -144,6 +158,7 @@ int main(void) {
         cmocka_unit_test(a_buffer_that_leads_within_the_noise_settles_nothing),
         cmocka_unit_test(a_gain_must_be_sure_and_worthwhile),
         cmocka_unit_test(a_tie_offers_the_smallest_peak_that_costs_no_time),
+        cmocka_unit_test(a_slow_worker_with_little_to_gain_is_not_run_again),
         cmocka_unit_test(a_shorter_pause_is_not_bought_with_a_much_larger_heap),
         cmocka_unit_test(a_rule_for_every_job_needs_no_counter)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,9 +17,9 @@ compare_models() {
     say "Comparing everything at smaller sizes: ${sizes[*]}"
     "$cyclebench" run "${sizes[@]}" --budget 1s -o "$folder/results.json"
     echo
-    say "Sweeping the root buffer's size"
-    "$cyclebench" run -s php70,php85,paced -w daemon --jobs 20k --param services=20k,session-jobs=2k \
-        --root-buffer 1k,10k,100k --budget 1s -o "$folder/sweep.json"
+    say "Trading memory for time: counting by its root buffer, tracing by its heap factor"
+    "$cyclebench" run -s php70,php85,paced,tracing -w daemon --jobs 20k --param services=20k,session-jobs=2k \
+        --root-buffer 1k,10k,100k --set heap-factor=2,4,8 --budget 1s -o "$folder/sweep.json"
     files=("$folder/results.json" "$folder/sweep.json")
     full_size='build/cyclebench run'
 }

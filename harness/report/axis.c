@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define FAR_APART 12.0     /* the ratio above which SCALE_AUTO is logarithmic */
+#define ZOOM_APART 5.0     /* the same for SCALE_ZOOM */
 #define CLOSE_TOGETHER 1.6 /* the ratio below which SCALE_ZOOM leaves out zero */
 #define LEAST_LOG_SPAN 6.0 /* holds two ticks wherever it lies */
 #define LEAST_RATIO 1.25   /* shown either way, so that a small difference looks small */
@@ -106,7 +107,9 @@ void axis_include(axis_extent *extent, double value) {
 axis axis_fit(const chart_axis *spec, axis_extent extent, size_t most_ticks, double spare) {
     if (spec->ceiling > 0)
         extent.most = fmin(extent.most, spec->ceiling);
-    bool far_apart = !extent.has_zero && extent.most > FAR_APART * extent.least_positive;
+    bool far_apart =
+        !extent.has_zero &&
+        extent.most > (spec->scale == SCALE_ZOOM ? ZOOM_APART : FAR_APART) * extent.least_positive;
     if (extent.most > spec->floor &&
         (spec->scale == SCALE_LOG || (spec->scale >= SCALE_AUTO && far_apart)))
         return fit_logarithmic(spec, fmax(extent.least_positive, spec->floor), extent.most,

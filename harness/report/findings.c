@@ -74,7 +74,21 @@ static const char *names_of(cell_list cells) {
     return listed(names);
 }
 
-/* The baseline's share says how much any change can gain. Without one, the largest does. */
+static estimate time_ratio(const study_cell *cell, const study_cell *other) {
+    return entry_time_ratio(cell->entry, other->entry);
+}
+
+/* A smaller heap can be much faster by itself, whatever its collector takes. */
+static bool has_little_to_gain(cell_list finished, const study_cell *lead) {
+    FOR_EACH (cell, finished)
+        if (time_ratio(*cell, lead).median < 1 - 2 * SMALL_SHARE &&
+            ratio_judge(time_ratio(*cell, lead)) == RATIO_LOWER)
+            return false;
+    return gc_share_of(lead) < SMALL_SHARE;
+}
+
+/* The baseline's share says how much a quicker collector can gain. Without one, the largest does.
+ */
 static void tell_gc_share(text_list *said, cell_list finished) {
     field collecting = field_of(finished, gc_share_of);
     const study_cell *lead = baseline_among(finished);
@@ -86,9 +100,10 @@ static void tell_gc_share(text_list *said, cell_list finished) {
     if (!lead)
         return;
     double share = gc_share_of(lead);
-    char *text = text_printf("The collector takes %s of the time under %s%s",
-                             share > 0 ? format_share(share).text : "none", lead->label,
-                             share < SMALL_SHARE ? ", so there is little to gain in speed" : "");
+    char *text = text_printf(
+        "The collector takes %s of the time under %s%s",
+        share > 0 ? format_share(share).text : "none", lead->label,
+        has_little_to_gain(finished, lead) ? ", so there is little to gain in speed" : "");
     if (collecting.least && gc_share_of(collecting.least) < share - VISIBLE_SHARE)
         text_append(&text, "; as little as %s under %s",
                     format_share(gc_share_of(collecting.least)).text, collecting.least->label);
@@ -97,10 +112,6 @@ static void tell_gc_share(text_list *said, cell_list finished) {
                     format_share(gc_share_of(collecting.most)).text, collecting.most->label);
     text_append(&text, ".");
     LIST_ADD(*said, pooled(text));
-}
-
-static estimate time_ratio(const study_cell *cell, const study_cell *other) {
-    return entry_time_ratio(cell->entry, other->entry);
 }
 
 static const char *speed_words(const study_cell *cell, const study_cell *other) {

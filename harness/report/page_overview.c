@@ -37,6 +37,10 @@ static overview overview_of(const study *merged, const study_source *source) {
     return table;
 }
 
+static const char *ratio_figure(double ratio) {
+    return isnan(ratio) ? "-" : pooled_printf("%.*f", ratio < 0.1 ? 3 : ratio < 10 ? 2 : 1, ratio);
+}
+
 /* Returns the ratio that it shows, or NaN. */
 static double write_ratio(FILE *out, const overview_row *row, const char *label) {
     static const char *const tags[] = {[RATIO_UNCLEAR] = "td class=\"n open\"",
@@ -49,8 +53,7 @@ static double write_ratio(FILE *out, const overview_row *row, const char *label)
                          : cell_is_flagged(cell)     ? "checksum differs"
                                                      : NULL;
     estimate ratio = excuse ? NO_ESTIMATE : entry_time_ratio(cell->entry, row->baseline->entry);
-    html_element(out, tags[ratio_judge(ratio)],
-                 excuse ? excuse : pooled_printf("%.2f", ratio.median));
+    html_element(out, tags[ratio_judge(ratio)], excuse ? excuse : ratio_figure(ratio.median));
     return ratio.median;
 }
 
@@ -68,7 +71,7 @@ static void write_rows(FILE *out, const overview *table) {
     fputs("<tr class=\"opens\"><td>geometric mean</td><td></td>", out);
     for (size_t i = 0; i < table->labels.count; i++) {
         double mean = exp(logarithms[i] / (double)table->rows.count);
-        html_element(out, "td class=\"n\"", isnan(mean) ? "-" : pooled_printf("%.2f", mean));
+        html_element(out, "td class=\"n\"", ratio_figure(mean));
     }
     fputs("</tr>\n", out);
 }

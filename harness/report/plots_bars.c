@@ -80,7 +80,7 @@ static const char *baseline_note(const study_group *group) {
 
 static void plot(chart_list *charts, const study *merged, bar_plot spec) {
     chart made = spec.heading;
-    made.columns = 3;
+    made.columns = spec.mark > 0 ? 2 : 3; /* its words take a column of their own */
     FOR_EACH (group, merged->groups) {
         if (spec.is_optional && !has_figure(group, spec.fill))
             continue;

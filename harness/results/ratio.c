@@ -13,6 +13,9 @@
 /* An interval that holds 1 is still called "same within" up to this factor. */
 #define LOOSELY_SAME_FACTOR 1.15
 
+/* Two or three rounds that disagree give an interval so wide that its ends say nothing. */
+#define ABSURD_FACTOR 30.0
+
 /* A difference is measured well enough once its interval is this factor wide, or is this many
  * times narrower than its distance from 1. */
 #define NARROW_FACTOR 1.1
@@ -72,6 +75,8 @@ ratio_text ratio_words(estimate ratio, const char *lower, const char *higher) {
     else if (finding == RATIO_SAME)
         snprintf(words.text, sizeof words.text, "same within %.0f%%",
                  fmax(ceil(100 * (reach_of(ratio) - 1) - 1e-9), 1));
+    else if (finding == RATIO_UNCLEAR && reach_of(ratio) > ABSURD_FACTOR)
+        snprintf(words.text, sizeof words.text, "unclear (the rounds disagree)");
     else if (finding == RATIO_UNCLEAR)
         snprintf(words.text, sizeof words.text, "unclear (%.*fx %s to %.*fx %s)",
                  decimals_for(1 / ratio.low), 1 / ratio.low, lower, decimals_for(ratio.high),

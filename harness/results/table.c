@@ -40,7 +40,7 @@ static const struct {
     [STRATEGY] = {.title = "strategy"},
     [BUFFER] = {.title = "buffer"},
     [SETTINGS] = {.title = "settings"},
-    [CPU] = {.title = "cpu"},
+    [CPU] = {.title = "cpu time"},
     [IN_GC] = {.title = "in gc"},
     [UTILISATION] = {.title = "mmu 10ms"},
     [PAUSE] = {"max pause", "pause_max_seconds", format_seconds},
@@ -120,8 +120,17 @@ static void add_speed(grid *table, const group *rows, const json_t *entry, bool 
         grid_add(table, "-");
 }
 
+/* Preemption adds little to CPU time, so this can tell cells apart where their wall times cannot.
+ */
+static void add_cpu(grid *table, const group *rows, const json_t *entry, bool by_rate) {
+    estimate ratio = entry_ratio(entry, rows->baseline, "cpu_seconds");
+    if (entry == rows->baseline || by_rate || isnan(ratio.low))
+        grid_add(table, "%s", format_seconds(entry_number(entry, "cpu_seconds")).text);
+    else
+        grid_add(table, "%s", ratio_brief(ratio, "faster", "slower").text);
+}
+
 static void add_figures(grid *table, const json_t *entry) {
-    grid_add(table, "%s", format_seconds(entry_number(entry, "cpu_seconds")).text);
     grid_add(table, "%s", format_share(entry_gc_share(entry)).text);
     double utilisation = entry_number(json_object_get(entry, "utilisation"), "10ms");
     grid_add(table, "%s", utilisation == 0 ? "0%" : format_share(utilisation).text);
@@ -144,6 +153,7 @@ static void add_rows(grid *table, const group *rows, bool by_rate) {
                  entry_is_hypothetical(entry) ? HYPOTHETICAL_MARK : "");
         grid_add(table, "%s", *settings ? settings : "default");
         add_speed(table, rows, entry, by_rate);
+        add_cpu(table, rows, entry, by_rate);
         add_figures(table, entry);
         free(engine);
         free(settings);

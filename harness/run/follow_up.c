@@ -1,5 +1,5 @@
-/* What is reachable does not depend on the collector, so trials with the same values share a probe.
- */
+/* The untimed runs after the rounds. What is reachable does not depend on the collector, so trials
+ * with the same values share a probe. */
 #include "harness/run/follow_up.h"
 
 #include "harness/run/min_heap.h"
@@ -28,9 +28,30 @@ static bool needs_probe(const trial *one) {
            one->found->figures[REQUESTS] <= 1;
 }
 
+/* The same jobs on the model with counts that a tracing strategy's values come from. */
+static cell counted_like(const trial *one) {
+    cell settings = one->cell;
+    for (size_t i = cb_strategy_count(); i-- > 0;) {
+        const cb_strategy *other = cb_strategy_at(i);
+        if (!other->traits.is_uncounted && other->php_version == one->cell.strategy->php_version)
+            settings.strategy = other;
+    }
+    settings.settings.count = 0;
+    settings.recorders_off = true;
+    if (settings.memory_limit && settings.memory_limit < DEFAULT_MEMORY_LIMIT)
+        settings.memory_limit = DEFAULT_MEMORY_LIMIT; /* counting may need more than tracing did */
+    cell_keep_to_jobs(&settings, one->found->jobs_done);
+    return settings;
+}
+
+static bool is_uncounted(const trial *one) {
+    return one->cell.strategy && one->cell.strategy->traits.is_uncounted;
+}
+
+/* Without counts no fall in the heap shows a flush, so a heap that swings is probed with them. */
 static double probe_growth(const trial *one) {
     const measurement *found = one->found;
-    cell settings = one->cell;
+    cell settings = is_uncounted(one) ? counted_like(one) : one->cell;
     cell_keep_to_jobs(&settings, found->jobs_done);
     if (found->jobs_done < FEWEST_JOBS)
         return NAN;
@@ -56,29 +77,14 @@ static void find_growth(trial_group *group, const trial *probed) {
     }
 }
 
-static const cb_strategy *counted_like(const cb_strategy *uncounted) {
-    for (size_t i = 0; i < cb_strategy_count(); i++) {
-        const cb_strategy *one = cb_strategy_at(i);
-        if (!one->traits.is_uncounted && one->php_version == uncounted->php_version)
-            return one;
-    }
-    return NULL;
-}
-
 /* A heap without counts cannot know which of its copies they would have saved, so the same jobs
  * are run with them. */
 static double extra_copies_of(const trial *one) {
     if (one->found->copies == 0)
         return 0;
-    cell settings = one->cell;
-    settings.strategy = counted_like(settings.strategy);
-    settings.recorders_off = true;
-    if (settings.memory_limit && settings.memory_limit < DEFAULT_MEMORY_LIMIT)
-        settings.memory_limit = DEFAULT_MEMORY_LIMIT; /* counting may need more than tracing did */
-    cell_keep_to_jobs(&settings, one->found->jobs_done);
+    cell settings = counted_like(one);
     measurement *counted = measurement_create();
-    if (settings.strategy)
-        cell_measure(&settings, false, counted);
+    cell_measure(&settings, false, counted);
     double extra = fmax((double)one->found->copies - (double)counted->copies, 0);
     bool known = counted->outcome == OUTCOME_OK;
     measurement_free(counted);
@@ -127,7 +133,7 @@ void follow_up(plan *cells) {
             if (needs_probe(one))
                 find_growth(group, one);
             check_stock_repeats(group, one);
-            if (trial_is_ok(one) && one->cell.strategy && one->cell.strategy->traits.is_uncounted)
+            if (trial_is_ok(one) && is_uncounted(one))
                 one->found->figures[EXTRA_COPIES] = extra_copies_of(one);
             if (cells->options->min_heap && trial_is_ok(one))
                 one->min_heap = min_heap_search(one);

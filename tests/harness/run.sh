@@ -100,8 +100,8 @@ test_a_small_leak_shows_under_a_buffer_beside_a_large_heap() {
             $batch[] = str_repeat("x", 20000 + $n % 2);
             if ($n % 190 == 189) { $batch = []; }
         }'
-    measure -s php82 -w large.php -n 2000
-    holds '.results[0].growth_bytes_per_job | . > 140 and . < 165 and . == floor' # 128, and a slot
+    measure -s php82,copying --php php -w large.php -n 2000
+    holds '[.results[].growth_bytes_per_job] | length == 3 and all(. > 160 and . < 195 and . == floor)' # 160, and a slot
 }
 
 test_quick_a_tracing_collector_stands_once_beside_a_buffer_sweep() {

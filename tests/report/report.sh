@@ -95,14 +95,15 @@ hosts() {
 
 # Stock PHP and three collectors inside it, on two apps.
 overview() {
-    page 'results(("parser", "twig") as $app | (cell("real"; $app; 2; 1e6) | real | .gc_seconds = 0.5),
+    page 'results(("parser", "twig") as $app | (cell("real"; $app; 2; 1e6) | real | .gc_seconds = 0.06),
             (cell("paced", "php82", "php70"; $app; 2; 1e6) | inside("8.2.37")))
         | .results[1] |= took(0.5; 0.02) | .results[3].checksum_differs = true
         | .results[:4][].baseline = 0 | .results[4:][].baseline = 4'
     sed -n '/class="overview"/,/<\/table/s/<[^>]*>/ /gp' out/index.html | tr -s ' ' >rows
-    has rows 'parser 25% 0.25 1.00 checksum differs'
+    has rows 'parser 3% 0.25 1.00 checksum differs'
     has rows 'geometric mean 0.50 1.00 -'
     equal "$(grep -o 'class="n faster"' out/index.html | wc -l)" 1
+    equal "$(grep -c 'little to gain' out/index.html)" 1
     has out/index.html 'Everything ran inside PHP 8.2.37.'
     has out/index.html 'Nothing is clearly faster or slower than real 8.2.37, which does 500 jobs a second.'
     shows out/ratios.svg "Time over the baseline's, inside PHP 8.2.37" paced '4.0x faster' same

@@ -118,20 +118,35 @@ final class Jobs
         }
     }
 
-    /** Samples what is reachable after set-up, after one job in each stride, and at the end. */
+    /**
+     * Samples what is reachable after set-up and at the end, and in each stride after one job at
+     * random and after the first flush: a job that frees much, with no collection.
+     */
     private static function probe(int $deadline): void
     {
         $random = 1;
-        $sampled = -1;
+        $chosen = $sampled = -1;
+        $deepestFall = 0;
+        $hasFloor = false;
         Meter::sampleReachable();
         while (Request::$job < Plan::LAST && (hrtime(true) < $deadline || Request::$job === Plan::FIRST)) {
             if ((Request::$job - Plan::FIRST) % Plan::PROBE_STRIDE === 0) {
                 $random = $random * 48271 % 2147483647;
-                $sampled = Request::$job + 1 + $random % Plan::PROBE_STRIDE;
+                $chosen = Request::$job + 1 + $random % Plan::PROBE_STRIDE;
+                $hasFloor = false;
             }
+            $runs = gc_status()['runs'];
+            $bytes = memory_get_usage();
             self::time(1);
-            if (Request::$job === $sampled) {
+            $fall = $bytes - memory_get_usage();
+            $flushed = $fall > $deepestFall / 2 && gc_status()['runs'] === $runs;
+            if (Request::$job === $chosen || ($flushed && !$hasFloor)) {
                 Meter::sampleReachable();
+                $sampled = Request::$job;
+            }
+            if ($flushed) {
+                $deepestFall = max($deepestFall, $fall);
+                $hasFloor = true;
             }
         }
         if (Request::$job !== $sampled) {

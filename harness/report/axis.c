@@ -88,8 +88,8 @@ static axis fit_logarithmic(const chart_axis *spec, double low, double high, siz
 }
 
 static axis fit_ratios(const chart_axis *spec, axis_extent extent, size_t most_ticks) {
-    double low = fmin(extent.least_positive, 1 / LEAST_RATIO),
-           high = fmax(extent.most, LEAST_RATIO);
+    double low = fmin(extent.most > 0 ? extent.least_positive : 1, 1 / LEAST_RATIO);
+    double high = fmax(extent.most, LEAST_RATIO);
     if (high > LEAST_LOG_SPAN / 2 * low)
         return fit_logarithmic(spec, low, high, most_ticks);
     return fit_linear(spec, low * 0.97, high * 1.03, most_ticks);

@@ -78,7 +78,7 @@ static size_t row_count(source_list sources) {
 
 static void read_request(request *asked, int argc, char **argv) {
     const cli_option options[] = {
-        {"output", 'o', "FOLDER", "where the files go; made if it is missing", cli_text,
+        {"output", 'o', "FOLDER", "where the files go; made if it is missing", cli_output_path,
          &asked->folder, 0, 0},
         {"plots-only", 0, NULL, "no page; also takes Google Benchmark's and hyperfine's JSON",
          cli_flag, &asked->plots_only, 0, 0},

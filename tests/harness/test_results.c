@@ -111,6 +111,16 @@ TEST(cells_are_compared_round_by_round) {
     table_says(baseline, "[130, 50, 99, 51, 100, 40]", "unclear (1.30x faster to 1.25x slower)");
     table_says(baseline, "[130, 50, 99, 51, 100, 40]", "No clear winner among a, b.");
     table_says("[100]", "[200]", "No winner named");
+    table_says("[100, 100]", "[200, 70]", "unclear (the rounds disagree)");
+}
+
+/* The rates are followed by more of the entry. */
+TEST(preempted_rows_are_compared_by_cpu_time_too) {
+    const char *baseline = "[9, 9, 9], \"cpu_seconds\": [4, 4, 4]";
+    table_says(baseline,
+               "[5, 20, 9], \"cpu_seconds\": [2, 2, 2]}, \"repeats\": 3, "
+               "\"preempted_repeats\": 2, \"intervals\": {",
+               " 2.0x faster\n");
 }
 
 /* 1,000 jobs that each leave one root and 20 KiB of garbage. */
@@ -143,6 +153,7 @@ int main(void) {
         cmocka_unit_test(every_truncation_is_called_one),
         cmocka_unit_test(other_files_are_refused_with_the_cause),
         cmocka_unit_test(cells_are_compared_round_by_round),
+        cmocka_unit_test(preempted_rows_are_compared_by_cpu_time_too),
         cmocka_unit_test(each_kind_of_snippet_keeps_its_rule_on_real_php)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -173,7 +173,8 @@ test_needs_no_model() {
     tune -w any.php --php php -n 200 --memory-limit 4M
     holds '.verdict == "change" and .prediction == null and .best_root_buffer == null'
     has advice.txt "No model runs this script"
-    exits 2 "any.php:2: " "$CYCLEBENCH" tune -w any.php --php php -s php82
+    tune -w any.php --php php -s php82 2>stderr && fail "a model that was asked for must run the script"
+    has stderr "any.php:2: "
 }
 
 "$1"

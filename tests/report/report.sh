@@ -220,6 +220,7 @@ bad_calls() {
     exits 2 'nothing to report' report none.json -o out
     exits 2 'takes 5000 cells' report many.json -o out
     exits 2 'needs -o FOLDER' report good.json
+    exits 2 'standard output' report good.json -o -
     exits 2 'needs a results file' report -o out
     exits 2 'cannot write to the folder good.json/out' report good.json -o good.json/out
     exits 2 'expected RESULTS.json... FOLDER' "$tests/../../scripts/plot.sh" good.json

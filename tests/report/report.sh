@@ -100,8 +100,8 @@ overview() {
         | .results[1] |= took(0.5; 0.02) | .results[3].checksum_differs = true
         | .results[:4][].baseline = 0 | .results[4:][].baseline = 4'
     sed -n '/class="overview"/,/<\/table/s/<[^>]*>/ /gp' out/index.html | tr -s ' ' >rows
-    has rows 'parser 3% 0.25 1.00 checksum differs'
-    has rows 'geometric mean 0.50 1.00 -'
+    has rows 'parser 3% 0.25 1.01 checksum differs'
+    has rows 'geometric mean 0.51 1.01 -'
     equal "$(grep -o 'class="n faster"' out/index.html | wc -l)" 1
     equal "$(grep -c 'little to gain' out/index.html)" 1
     has out/index.html 'Everything ran inside PHP 8.2.37.'
@@ -199,7 +199,7 @@ hostile_text() {
         --arg name "$name" >"$name.json"
     report "$name.json" -o "$name" >stdout
     mv "$name" out
-    plots out heap leaks pauses throughput time-memory time-pause utilisation
+    plots out heap leaks pauses ratios throughput time-memory time-pause utilisation
     equal "$(find . -name a)" ''
     shows out/throughput.svg $'`touch a` "\'@x_1^{%s}\\ <b>&\xe2\x81\xa0#x0;é "1, tuning'
     lacks out/index.html '<b>'

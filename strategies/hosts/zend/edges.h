@@ -103,10 +103,21 @@ CB_INLINE bool cb_zend_is_edge(const zval *slot, bool leaves) {
 /* The slots in use that hold no count. */
 uint32_t cb_zend_count_scalars(cb_block *block);
 
+/* A walk's time goes in cache misses. So a child's first properties are loaded with its header,
+ * and so is a later child, if the list has enough `left` of its entries, which are `size` bytes. */
+CB_INLINE void cb_zend_prefetch(const zval *entry, size_t size, uint32_t left) {
+    enum { LOOK_AHEAD = 16 };
+    __builtin_prefetch((const char *)Z_COUNTED_P(entry) + sizeof(zend_object) + sizeof(zend_value));
+    if (left > LOOK_AHEAD) {
+        __builtin_prefetch(Z_COUNTED(entry[LOOK_AHEAD * size / sizeof *entry]));
+    }
+}
+
 CB_INLINE void cb_zend_each_edge_in(cb_zend_slots slots, bool leaves, cb_zend_visitor *visit,
                                     void *walk) {
     for (; slots.value_count > 0; slots.value_count--, slots.values++) {
         if (cb_zend_is_edge(slots.values, leaves)) {
+            cb_zend_prefetch(slots.values, sizeof(zval), slots.value_count);
             visit(walk, cb_zend_block_in(slots.values));
         }
     }
@@ -114,6 +125,7 @@ CB_INLINE void cb_zend_each_edge_in(cb_zend_slots slots, bool leaves, cb_zend_vi
         const zval *slot = &slots.buckets->val;
         ZVAL_DEINDIRECT(slot);
         if (cb_zend_is_edge(slot, leaves)) {
+            cb_zend_prefetch(&slots.buckets->val, sizeof(Bucket), slots.bucket_count);
             visit(walk, cb_zend_block_in(slot));
         }
     }

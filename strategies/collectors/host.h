@@ -36,7 +36,8 @@ CB_INLINE uint64_t host_weight(cb_block *block, bool scalars);
 
 /*
  * Edges. Each stands for one count of its target, and a block gives the same ones until the
- * program runs again. One that is being freed has none. A visitor starts no other walk.
+ * program runs again. One that is being freed has none. A visitor starts no other walk. While the
+ * real engine frees a value, a live holder may still list an edge whose count is gone.
  */
 typedef void cb_edge_visitor(void *walk, cb_block *child);
 

@@ -37,15 +37,19 @@ CB_INLINE cb_block *take_next(walk *self, size_t floor) {
     return block;
 }
 
+/* The real engine may list an edge whose count it has already dropped, while it frees a value. The
+ * count then wraps round, which must leave `outside_holders` large, and not cancel a true holder.
+ */
 CB_INLINE void grey_child(void *context, cb_block *child) {
     walk *self = context;
     if (!(child->info & self->boundary)) {
-        child->count--;
-        if (!cb_has_colour(child, CB_GREY)) {
+        uint64_t counted = child->count--;
+        self->outside_holders += child->count;
+        if (cb_has_colour(child, CB_GREY)) {
+            self->outside_holders -= counted;
+        } else {
             paint_and_push(self, child, CB_GREY);
-            self->outside_holders += child->count + 1;
         }
-        self->outside_holders--;
     }
 }
 

@@ -70,3 +70,20 @@ trap('a run inside a generator', function () {
     unset($generator);
     expect_freed('running');
 });
+
+trap('a run while a generator frees what it still lists', function () {
+    $generator = (function (object $leaf) {
+        try {
+            foreach ([1, new Finalized(fn () => gc_collect_cycles())] as $value) {
+                yield $value;
+            }
+        } finally {
+            check(Leaves::$watched['closing']->get() === $leaf, 'its variables are kept');
+        }
+    })(leaf('closing'));
+    $generator->current();
+    gc_collect_cycles();
+    $onlyRoot = $generator;
+    unset($onlyRoot, $generator);
+    expect_freed('closing');
+});

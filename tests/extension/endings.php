@@ -1,6 +1,6 @@
 <?php
 // endings.php CASE: the ways in which a request can end during a run, or with one still to come.
-// A run is always asked for, so that the output is the same under every collector.
+// The output is the same under every collector.
 require __DIR__ . '/support.php';
 
 /** Collects garbage of which one destructor calls $ending. */
@@ -33,6 +33,18 @@ function fail_to_compile(): void
     eval('function churn() {}');
 }
 
+/** The buffer fills as the exception leaves. $garbage, which is to throw too, is then found dead. */
+function throw_and_fill_buffer(?Thrower $garbage = null): void
+{
+    gc_disable();
+    $nodes = array_map(fn () => ring(new Node()), range(0, 10000));
+    gc_collect_cycles();
+    gc_enable();
+    $garbage = $garbage && ring($garbage);
+    Thrower::$isArmed = true;
+    throw new LogicException('first');
+}
+
 final class FailingStream
 {
     public $context;
@@ -60,7 +72,23 @@ match ($argv[1]) {
         ring(new Node())->data = [fopen('failing://', 'r'), ring(new Node())];
         gc_collect_cycles();
     })(),
+    'throw-at-shutdown' => $GLOBALS['kept'] = ring(new Finalized(fn () => throw_and_fill_buffer())),
+    'throw-while-unwinding' => (new Fiber(function () {
+        try {
+            throw_and_fill_buffer(new Thrower());
+        } catch (LogicException $exception) {
+            Thrower::$isArmed = false;
+            echo 'caught ', ($exception->getPrevious() ?? $exception)->getMessage(), "\n";
+        }
+    }))->start(),
     'shutdown' => (function () {
+        $storage = new SplObjectStorage();
+        for ($i = 0; $i < 20000; $i++) {
+            $storage[$GLOBALS['stored'][] = new Node()] = null;
+        }
+        gc_collect_cycles();
+        // The buffer fills with no frame of PHP code.
+        register_shutdown_function([$storage, 'removeAllExcept'], new SplObjectStorage());
         ob_start(function (string $output): string {
             churn();
             return strtoupper($output);

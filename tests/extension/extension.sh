@@ -70,7 +70,8 @@ ending() {
 test_requests_end_as_under_stock() {
     local case collector expected names
     names=${COLLECTORS:-$(collectors '.traits.leaks_cycles | not')}
-    for case in exit throw fatal memory exit-in-fiber fatal-in-fiber fatal-while-freeing shutdown; do
+    for case in exit throw fatal memory exit-in-fiber fatal-in-fiber fatal-while-freeing \
+        shutdown throw-at-shutdown throw-while-unwinding; do
         expected=$(ending '' "$case")
         [[ $expected && $expected != *'not reached'* ]] || fail "$case: $expected"
         for collector in $names; do

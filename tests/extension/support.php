@@ -28,6 +28,22 @@ class Finalized
     }
 }
 
+/** Once armed, the next one to be destructed throws. */
+final class Thrower
+{
+    public static bool $isArmed = false;
+    public static array $cycles = [];
+    public $next;
+
+    public function __destruct()
+    {
+        if (self::$isArmed) {
+            self::$isArmed = false;
+            throw new LogicException();
+        }
+    }
+}
+
 final class Leaves
 {
     public static array $watched = [];

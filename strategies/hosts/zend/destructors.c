@@ -72,8 +72,12 @@ static zend_fiber *enter_helper(zend_object *object) {
     return helper;
 }
 
+/* A pending exception may have just left a callee, and is first thrown in the current frame. */
 static void destruct_on_helper(zend_object *object) {
     zend_object *earlier = EG(exception);
+    if (earlier && cb_zend_is_user_frame(EG(current_execute_data))) {
+        zend_rethrow_exception(EG(current_execute_data));
+    }
     const zend_op *before_earlier = EG(opline_before_exception);
     EG(exception) = NULL;
     zend_fiber *helper = enter_helper(object);

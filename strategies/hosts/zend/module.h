@@ -26,6 +26,11 @@ typedef struct cb_zend_part {
 void cb_zend_before_run(void);
 void cb_zend_after_run(void);
 
+/* Whether there is a frame, and it is of PHP code. */
+static inline bool cb_zend_is_user_frame(const zend_execute_data *frame) {
+    return frame && frame->func && ZEND_USER_CODE(frame->func->type);
+}
+
 /* The value of an ini entry of this extension; never NULL. */
 const char *cb_zend_ini(const char *name);
 

@@ -30,7 +30,7 @@ static void each_static_property(cb_zend_visitor *visit, void *walk) {
 
 /* The nearest frame of PHP code, from this one outwards; or NULL. */
 static zend_execute_data *user_frame(zend_execute_data *frame) {
-    while (frame && !(frame->func && ZEND_USER_CODE(frame->func->type))) {
+    while (frame && !cb_zend_is_user_frame(frame)) {
         frame = frame->prev_execute_data;
     }
     return frame;
@@ -105,9 +105,19 @@ static void each_in_frame(zend_execute_data *frame, cb_zend_visitor *visit, void
     }
 }
 
+/* In some releases, a frame whose temporaries an exception is freeing shows their destructors the
+ * instruction that threw, at which all of them were live. */
+static bool is_unwinding(const zend_execute_data *frame, const zend_execute_data *callee) {
+    return frame->opline == EG(opline_before_exception) && callee &&
+           (ZEND_CALL_INFO(callee) & ZEND_CALL_TOP);
+}
+
 void cb_zend_each_temporary(cb_zend_visitor *visit, void *walk) {
-    for (zend_execute_data *frame = user_frame(EG(current_execute_data)); frame;
-         frame = user_frame(frame->prev_execute_data)) {
-        each_in_frame(frame, visit, walk);
+    zend_execute_data *callee = NULL;
+    for (zend_execute_data *frame = EG(current_execute_data); frame;
+         callee = frame, frame = frame->prev_execute_data) {
+        if (cb_zend_is_user_frame(frame) && !is_unwinding(frame, callee)) {
+            each_in_frame(frame, visit, walk);
+        }
     }
 }

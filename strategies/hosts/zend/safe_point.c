@@ -34,7 +34,7 @@ static void fill_unwritten_slot(zend_execute_data *frame, const zend_op *op) {
 }
 
 void cb_collect_at_interrupt(cb_gc *gc, zend_execute_data *frame) {
-    const zend_op *next = frame->func && ZEND_USER_CODE(frame->func->type) ? frame->opline : NULL;
+    const zend_op *next = cb_zend_is_user_frame(frame) ? frame->opline : NULL;
     cb_collect(gc, CB_SAFE_POINT);
     if (EG(exception) && next) {
         fill_unwritten_slot(frame, next);

@@ -8,7 +8,7 @@
 #include "collectors/collector.h"
 #include "hosts/zend/module.h"
 
-/* Gives the collector its turn. No exception may be pending. */
+/* Gives the collector its turn. No exception may be pending. `frame` is NULL at shutdown. */
 void cb_collect_at_interrupt(cb_gc *gc, zend_execute_data *frame);
 
 #endif

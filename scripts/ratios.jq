@@ -20,7 +20,8 @@ def table($heading; rows): ($heading, ["---", "---"] + ($heading[2:] | map("---:
 def workload: .workload | sub(".*/"; "") | rtrimstr(".php");
 def strategy: "`\(.strategy)`";
 def words($name): .ratio_words[$name] // "-";
-def mean($name): map(.ratios[$name].value) | geometric_mean | "\(fixed(2)) of the baseline";
+def mean($name): map(.ratios[$name].value) | geometric_mean
+  | if . == null then "-" else "\(fixed(2)) of the baseline" end;
 
 def one_figure:
   table(["Workload", "Strategy", "ms", "Baseline, ms", "Ratio (95% interval)"];

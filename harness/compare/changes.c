@@ -32,6 +32,17 @@ static bool is_timed_run(const json_t *entry) {
     return entry_number(entry, "duration_seconds") > 0;
 }
 
+/* Takes the reference. Another tool may have saved 10000 as 10000.0. */
+static char *canonical_text(json_t *value) {
+    char *as_given = must(json_dumps(value, 0));
+    json_t *with_reals = must(json_loads(as_given, JSON_DECODE_INT_AS_REAL, NULL));
+    char *text = must(json_dumps(with_reals, JSON_SORT_KEYS));
+    json_decref(with_reals);
+    json_decref(value);
+    free(as_given);
+    return text;
+}
+
 /* A name that is absent, null or empty is the same to every release. */
 static char *key_of(const json_t *entry, size_t names) {
     json_t *key = json_object();
@@ -44,9 +55,7 @@ static char *key_of(const json_t *entry, size_t names) {
     if (!is_timed_run(entry))
         json_object_set(key, "jobs", json_object_get(entry, "jobs"));
     json_object_set_new(key, "on_php", json_boolean(*entry_text(entry, "version")));
-    char *text = must(json_dumps(key, JSON_SORT_KEYS));
-    json_decref(key);
-    return text;
+    return canonical_text(key);
 }
 
 typedef struct pairing {

@@ -56,7 +56,7 @@ static const struct {
 };
 
 /* Left out of the text, in this order, until it fits. */
-static const enum column expendable[] = {COLLECTED, RUNS, GARBAGE, UTILISATION};
+static const enum column expendable[] = {COLLECTED, GARBAGE, UTILISATION, RUNS};
 
 /* The neighbouring entries of one workload at one set of sizes. */
 typedef struct group {

@@ -376,7 +376,8 @@ static int measure_in_child(void *context) {
     if (fault == CB_OK && run->inspect)
         inspect_heap(run);
     model_record_outcome(run->found, settings->subject, run->heap, fault, run->set_up);
-    note_chunks(run->found, settings->memory_limit);
+    if (!settings->strategy->traits.is_uncounted) /* no PHP has such a heap */
+        note_chunks(run->found, settings->memory_limit);
     return 0;
 }
 

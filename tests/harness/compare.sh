@@ -64,6 +64,8 @@ test_quick_cells_are_paired_by_their_settings() {
     jq '.results |= reverse | .machine.cpu = "another"' old.json >new.json
     says 0 "Of 2 cells, 0 changed"
     has said.txt "the machines differ"
+    sed 's/"root_buffer": 10000/&.0/' old.json >new.json
+    says 0 "Of 2 cells, 0 changed"
     changed '.root_buffer = 5'
     says 0 "Only in the new file: ring on php82 (5)"
     cp "$here/data/format-1-run.json" new.json

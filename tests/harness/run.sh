@@ -194,8 +194,8 @@ test_quick_extra_copies_are_those_that_counts_would_save() {
 
 test_quick_a_row_that_real_php_would_not_finish_says_so() {
     php_file halves.php '$kept = []; function job($n) { global $kept; $kept[] = str_repeat("x", 1100000); }'
-    measure -s php82 -w halves.php -n 10 --memory-limit 16M,32M
-    figures '[.status, (.notes[] | startswith("real PHP would not finish"))]' '[["ok",true],["ok"]]'
+    measure -s php82,mark-sweep -w halves.php -n 10 --memory-limit 16M,32M
+    figures '[.status, (.notes[] | startswith("real PHP would not finish"))]' '[["ok",true],["ok"],["ok"],["ok"]]'
 }
 
 test_quick_fixed_buffers_lose_roots_when_off() {

@@ -48,4 +48,5 @@ foreach (['list', 'run', 'exec', 'stress', 'tune', 'leaks', 'compare', 'report']
         }
     }
 }
+expect_message('cannot go to standard output', 'report', '-o', '-');
 finish($checked);

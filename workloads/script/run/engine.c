@@ -135,9 +135,11 @@ static sc_digits format_limit(uint64_t limit) {
     size_t unit = 0;
     for (; limit && limit % 1024 == 0 && size_units[unit]; unit++)
         limit /= 1024;
+    char suffix[2] = "";
+    if (unit)
+        suffix[0] = size_units[unit - 1];
     if (limit)
-        snprintf(digits.text, sizeof digits.text, "%" PRIu64 "%.1s", limit,
-                 unit ? &size_units[unit - 1] : "");
+        snprintf(digits.text, sizeof digits.text, "%" PRIu64 "%s", limit, suffix);
     return digits;
 }
 

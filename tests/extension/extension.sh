@@ -62,6 +62,19 @@ test_random_graphs() {
     done
 }
 
+# A loop whose counter is in a register must not go round again after a run.
+test_compiled_code() {
+    local collector mode jit=(-d opcache.enable_cli=1 -d opcache.jit_buffer_size=16M
+        -d opcache.file_update_protection=0 -d opcache.jit_hot_loop=2 -d max_execution_time=20)
+    "$PHP" -n -m | grep -q OPcache || jit+=(-d zend_extension=opcache)
+    for collector in ${COLLECTORS:-$(collectors '.group == "new"')}; do
+        for mode in tracing function; do
+            passes "$collector" "${tiny[@]}" "${jit[@]}" -d "opcache.jit=$mode" "$here/traps.php" \
+                "$here"/traps/{arrays,safe_points,generators}.php
+        done
+    done
+}
+
 # ending COLLECTOR CASE: what it prints, less the stack trace, and its status.
 ending() {
     inside "$1" "$here/endings.php" "$2" 2>&1 | grep -v '^#' || echo "status $?"

@@ -104,8 +104,10 @@ function make(): mixed
         13 => $held instanceof stdClass ? (mt_rand(0, 1) ? clone $held : (array) $held) : $held,
         14 => is_object($held) ? World::$weak[mt_rand(0, 7)] = WeakReference::create($held) : null,
         15 => (new ReflectionClass(Vertex::class))->newLazyProxy(static function () use ($held) {
+            World::$depth += 3; // no destructor may read the proxy before it has its properties
             $real = new Vertex();
             $real->left = $held;
+            World::$depth -= 3;
             return $real;
         }),
     };

@@ -1,6 +1,19 @@
 /* See safe_point.h. */
 #include "hosts/zend/safe_point.h"
 
+/* As a number, opcache.jit has one digit for register allocation, and next one for the trigger. */
+bool cb_may_interrupt(void) {
+    enum { TRIGGER_BY_TRACES = 5 };
+    const zend_ini_entry *jit =
+        zend_hash_str_find_ptr(EG(ini_directives), ZEND_STRL("opcache.jit"));
+    if (!jit || !jit->value) {
+        return true;
+    }
+    long digits = strtol(ZSTR_VAL(jit->value), NULL, 10);
+    return !zend_string_equals_literal_ci(jit->value, "function") &&
+           (digits / 100 % 10 == 0 || digits / 10 % 10 == TRIGGER_BY_TRACES);
+}
+
 static bool passes_by_position(const zend_op *op) {
     switch (op->opcode) {
     case ZEND_SEND_VAL:

@@ -8,6 +8,10 @@
 #include "collectors/collector.h"
 #include "hosts/zend/module.h"
 
+/* False under the JIT that compiles whole functions, which loses the variables that it keeps in
+ * registers when a loop is interrupted. */
+bool cb_may_interrupt(void);
+
 /* Gives the collector its turn. No exception may be pending. `frame` is NULL at shutdown. */
 void cb_collect_at_interrupt(cb_gc *gc, zend_execute_data *frame);
 

@@ -71,9 +71,19 @@ static int collect_on_request(void) {
     return (int)MIN(found, INT_MAX);
 }
 
+/* With no interrupt, the turn comes where PHP's own runs do: at the next report. */
+static bool collect_and_root(cb_gc *self, cb_block *block) {
+    cb_gc_protect(self, self->is_protected);
+    return cb_collect_first(self, block) && self->possible_root(self, block);
+}
+
 void cb_swap_request_safe_point(void) {
-    wants_safe_point = true;
-    zend_atomic_bool_store_ex(&EG(vm_interrupt), true);
+    if (cb_may_interrupt()) {
+        wants_safe_point = true;
+        zend_atomic_bool_store_ex(&EG(vm_interrupt), true);
+    } else if (gc.possible_root == gc.collector->possible_root) {
+        gc.possible_root = collect_and_root;
+    }
 }
 
 static void reach_safe_point(zend_execute_data *frame) {

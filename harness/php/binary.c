@@ -182,6 +182,13 @@ real_php real_php_open(const real_php_request *request) {
     return php;
 }
 
+/* The extension's refusal ends with its reason. */
+static const char *reason_in(const char *refusal) {
+    static const char before[] = "its own collector: ";
+    const char *found = strstr(refusal, before);
+    return found ? found + strlen(before) : refusal;
+}
+
 void real_php_check_strategy(const real_php *php, const cb_strategy *strategy) {
     if (strategy->traits.is_uncounted)
         cli_fail("--inside: %s traces values that have no counts, so it cannot run inside PHP; "
@@ -190,6 +197,6 @@ void real_php_check_strategy(const real_php *php, const cb_strategy *strategy) {
     process_result answer = ask(php, strategy);
     if (strcmp(fact(&answer, "collector"), strategy->name) != 0)
         cli_fail("--inside: %s cannot run inside '%s': %s", strategy->name, php->path,
-                 keep(process_last_line(&answer.errors)));
+                 reason_in(keep(process_last_line(&answer.errors))));
     process_result_free(&answer);
 }

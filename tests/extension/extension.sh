@@ -145,6 +145,8 @@ test_wrong_settings_change_nothing() {
 test_code_that_cannot_be_written_changes_nothing() {
     launcher=("$DENY_WRITABLE_CODE")
     refused 'keeps its own collector: its code cannot be made writable' paced
+    exits 2 "paced cannot run inside '$PHP': its code cannot be made writable" \
+        "$DENY_WRITABLE_CODE" "$CYCLEBENCH" run --inside "$PHP" -s paced -w ring
 }
 
 test_loading_late_changes_nothing() {

@@ -1,7 +1,8 @@
 <?php
 // random.php SEED STEPS: random graphs of what the models lack: generators, fibers, weak maps, lazy
 // objects and the standard library's containers, with destructors that go on changing the graph.
-// Every value that is met must be whole, and in the end nothing may be left.
+// Every value that is met must be whole. PHP 8.2 itself crashes on about one seed in fifty, even
+// with its collector off.
 require __DIR__ . '/support.php';
 
 final class World
@@ -187,13 +188,6 @@ function step(): void
     }
 }
 
-/** New objects take every free handle, so the handles that they skip are in use. */
-function count_objects(int $most): int
-{
-    for ($made = []; spl_object_id($made[] = new stdClass()) < $most;);
-    return $most - count($made);
-}
-
 ini_set('fiber.stack_size', '256K');
 mt_srand((int) $argv[1]);
 for ($i = 0; $i < (int) $argv[2]; $i++) {
@@ -205,5 +199,5 @@ for ($i = 0; $i < 20; $i++) {
     gc_collect_cycles();
 }
 check(World::$destructed <= World::$made, 'no destructor runs twice');
-note(World::$made, World::$made - World::$destructed, count_objects(20000), gc_status()['collected']);
+check(!collects() || gc_status()['collected'] > 0, 'cycles were collected');
 echo "passed\n";

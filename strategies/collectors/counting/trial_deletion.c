@@ -3,6 +3,9 @@
 
 #include "collectors/stack.h"
 
+/* They are often in the cache line after an object's header, and the two misses can overlap. */
+#define FIRST_PROPERTIES 64
+
 typedef struct walk {
     cb_stack stack;
     cb_block *next; /* the top of the stack, kept in a register; or NULL */
@@ -19,6 +22,7 @@ CB_INLINE walk open_walk(cb_gc *gc, bool leaves, bool stops_at_old) {
 
 /* From PHP 8.2 a block's first child comes next, and then the others from the last one back. */
 CB_INLINE void paint_and_push(walk *self, cb_block *block, cb_colour colour) {
+    __builtin_prefetch((const char *)block + FIRST_PROPERTIES);
     cb_paint(block, colour);
     if (!self->next) {
         self->next = block;

@@ -103,11 +103,10 @@ CB_INLINE bool cb_zend_is_edge(const zval *slot, bool leaves) {
 /* The slots in use that hold no count. */
 uint32_t cb_zend_count_scalars(cb_block *block);
 
-/* A walk's time goes in cache misses. So a child's first properties are loaded with its header,
- * and so is a later child, if the list has enough `left` of its entries, which are `size` bytes. */
+/* A long list's time goes in cache misses, so a later child is loaded early. `left` entries remain,
+ * of `size` bytes each. */
 CB_INLINE void cb_zend_prefetch(const zval *entry, size_t size, uint32_t left) {
     enum { LOOK_AHEAD = 16 };
-    __builtin_prefetch((const char *)Z_COUNTED_P(entry) + sizeof(zend_object) + sizeof(zend_value));
     if (left > LOOK_AHEAD) {
         __builtin_prefetch(Z_COUNTED(entry[LOOK_AHEAD * size / sizeof *entry]));
     }

@@ -87,16 +87,18 @@ static const shape text = {is_text, "a string"}, texts = {is_texts, "a list of s
                    ratios = {is_ratios, "an object of {value, low, high}"},
                    columns = {is_columns, "an object of equally long lists of numbers"};
 
-static const field document_fields[] = {{"machine", &object, true},
-                                        {"command", &texts, true},
-                                        {"results", &list, true},
-                                        {"cyclebench date verdict summary php command_line alternative_php alternative_command_line", &text, false},
-                                        {"interrupted whole_program", &truth, false},
-                                        {"growth_bytes_per_job gc_share recycle_at_job", &figure, false},
-                                        {"cycles holders finalists", &list, false},
-                                        {"notes", &texts, false},
-                                        {"limits reachable_growth prediction", &object, false},
-                                        {0}};
+static const field document_fields[] = {
+    {"machine", &object, true},
+    {"command", &texts, true},
+    {"results", &list, true},
+    {"cyclebench date verdict summary php command_line alternative_php alternative_command_line",
+     &text, false},
+    {"interrupted whole_program", &truth, false},
+    {"growth_bytes_per_job gc_share recycle_at_job", &figure, false},
+    {"cycles holders finalists", &list, false},
+    {"notes", &texts, false},
+    {"limits reachable_growth prediction", &object, false},
+    {0}};
 
 static const field machine_fields[] = {
     {"cpu os kernel architecture compiler allocator", &text, false},
@@ -161,8 +163,9 @@ static char *check_fields(const json_t *holder, const char *place, const field *
 }
 
 static char *check_named_entries(const json_t *holder) {
-    static const char *const names[] = {"default", "recommended", "best_rule", "nearest_miss",
-                                        "best_root_buffer", "alternative", "best_collector"};
+    static const char *const names[] = {"default",       "recommended",      "best_rule",
+                                        "nearest_miss",  "best_root_buffer", "alternative",
+                                        "best_collector"};
     char *fault = NULL;
     for (size_t i = 0; !fault && i < COUNT_OF(names); i++) {
         const json_t *entry = json_object_get(holder, names[i]);

@@ -29,7 +29,8 @@ static void add_entries(json_t *entries, const trial **written, const plan *cell
                             baseline ? json_integer((json_int_t)baseline_index) : json_null());
         bool ok = trial_is_ok(one);
         json_object_set_new(entry, "ratios", ok ? trial_ratios(one, baseline) : json_null());
-        json_object_set_new(entry, "ratio_words", ok ? trial_ratio_words(one, baseline) : json_null());
+        json_object_set_new(entry, "ratio_words",
+                            ok ? trial_ratio_words(one, baseline) : json_null());
         written[json_array_size(entries)] = one;
         json_array_append_new(entries, entry);
     }

@@ -163,6 +163,8 @@ static int publish(const leaks_options *options, const analysis *study, measurem
     json_object_set_new(document, "summary", json_null());
     analysis_conclude(study, document);
     explain_ending(study, found, document);
+    if (analysis_jobs_seen(study) > found->jobs_done) /* a process that is killed reports none */
+        found->jobs_done = analysis_jobs_seen(study);
     if (found->outcome == OUTCOME_NONE)
         measurement_end(found, OUTCOME_ERROR, "interrupted");
     json_array_append_new(json_object_get(document, "results"), entry_of(&options->cell, found));

@@ -40,6 +40,11 @@ outside() {
     php_file library.php 'function job($n) { putenv("NAME$n=" . str_repeat("x", 1000)); }'
     leaks -w library.php -n 400
     has out.txt 'in a C library'
+
+    php_file chunks.php 'function job($n) { for ($i = 0; $i < 150 * $n; $i++) { $all[] = str_repeat("x", 3000); } }'
+    leaks -w chunks.php -n 40
+    holds '.holders == []'
+    has out.txt 'in chunks that stay mapped'
 }
 
 program() {

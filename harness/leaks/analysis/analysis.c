@@ -83,6 +83,11 @@ static double total_bytes(const json_t *findings) {
     return sum;
 }
 
+uint64_t analysis_jobs_seen(const analysis *self) {
+    return self->look_count && !self->is_whole_program ? self->looks[self->look_count - 1].header.at
+                                                       : 0;
+}
+
 bool analysis_is_conclusive(const analysis *self) {
     return window_of(self).count >= TREND_FEWEST_LOOKS;
 }
@@ -91,8 +96,7 @@ void analysis_conclude(const analysis *self, json_t *document) {
     window compared = window_of(self);
     json_t *holders = holders_find(&self->tree, &compared), *notes = json_array();
     double held = total_bytes(holders);
-    double jobs =
-        self->look_count ? time_of(self, self->look_count - 1) - (double)self->warm_up : 0;
+    double jobs = (double)(analysis_jobs_seen(self) - self->warm_up);
     json_object_set_new(document, "whole_program", json_boolean(self->is_whole_program));
     finding_set(document, "growth_bytes_per_job", held + outside_growth(&compared, held, notes));
     if (!analysis_is_conclusive(self))

@@ -39,6 +39,9 @@ void analysis_free(analysis *self);
 /* Returns when the next look at the heap is due, or 0 if the jobs should end. */
 uint64_t analysis_add(analysis *self, const graph *heap);
 
+/* The jobs done at the last look; 0 for a whole program. */
+uint64_t analysis_jobs_seen(const analysis *self);
+
 /* Whether there were enough looks to tell what grows. */
 bool analysis_is_conclusive(const analysis *self);
 

@@ -7,6 +7,9 @@
 
 enum { FIRST_SAMPLES = 12, MOST_SAMPLES = 20000 };
 
+/* A sample after every job finds the floor exactly, which is always worth this long. */
+#define EXACT_SECONDS 2.5
+
 static measurement *run_with_stride(cell settings, uint64_t stride) {
     measurement *found = measurement_create();
     settings.probe_stride = stride > 0 ? stride : 1;
@@ -24,11 +27,13 @@ measurement *probe_again(const cell *settings, const measurement *first, double 
     double affordable = fmin(seconds * taken / first->sampling_seconds, MOST_SAMPLES);
     if (probe_is_enough(first))
         return NULL;
+    if (jobs <= MOST_SAMPLES && jobs * first->sampling_seconds / taken <= EXACT_SECONDS)
+        affordable = jobs;
     if (!(affordable >= 2 * FIRST_SAMPLES))
         affordable = 2 * FIRST_SAMPLES;
     cell same_jobs = *settings;
     cell_keep_to_jobs(&same_jobs, first->jobs_done);
-    same_jobs.timeout += 2 * (seconds + first->sampling_seconds);
+    same_jobs.timeout += 2 * (fmax(seconds, EXACT_SECONDS) + first->sampling_seconds);
     measurement *second = run_with_stride(same_jobs, (uint64_t)ceil(jobs / affordable));
     if (second->outcome == OUTCOME_OK)
         return second;

@@ -15,7 +15,7 @@ set -euo pipefail
 bug=$1 cyclebench=$2 compiler=$3
 shift 3
 strategies=$(dirname "$0")/../../strategies
-longest_script=60
+longest_script=80
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

@@ -30,9 +30,8 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 # Linking cyclebench_allocator makes jemalloc the program's malloc, except under the sanitizers.
 add_library(cyclebench_allocator INTERFACE)
 if(CYCLEBENCH_SANITIZE)
-  # A Debug build is not optimised, and so compiles in a quarter of the time.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer -g $<IF:$<CONFIG:Debug>,-O0,-O1> -UNDEBUG)
+                      -fno-omit-frame-pointer -g -O1 -UNDEBUG)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(CB_SANITIZE)
 else()

@@ -9,7 +9,8 @@
 
 /* All of `cyclebench report` but gnuplot. */
 static void report(json_t *document, FILE *out) {
-    study merged = study_merge((source_list){&(study_source){FUZZ_INPUT_NAME, document}, 1});
+    study_source source = {FUZZ_INPUT_NAME, document, false};
+    study merged = study_merge((source_list){&source, 1});
     chart_list charts = {0};
     plot_cells(&charts, &merged);
     plot_sweeps(&charts, &merged);

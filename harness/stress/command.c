@@ -46,7 +46,7 @@ static void read_options(stress_options *chosen, int argc, char **argv) {
          .least = 0},
         {"fail-alloc", 0, NULL, "fail each allocation of each episode in turn", cli_flag,
          &plan->fail_alloc, .least = 0},
-        {"output", 'o', "FILE", "also write the first failure's PHP script here", cli_text,
+        {"output", 'o', "FILE", "also write the first failure's PHP script here", cli_output_path,
          &chosen->output, .least = 0},
         {"inside", 0, "PHP", "run the episodes inside this PHP, against stock (default 20k ops)",
          cli_text, &chosen->inside, .least = 0},

@@ -10,6 +10,9 @@
  *     5                  CB_NEVER_ROOT
  *     6                  CB_PADDED
  *     7                  CB_OVERSIZED
+ *   8-9     the host   in the real engine, flags on two kinds of table:
+ *                      a property table:    CB_ZEND_SHARED_TABLE, CB_ZEND_COUNTED_TABLE
+ *                      a weak map's table:  CB_ZEND_OWNS_VALUES, CB_ZEND_IS_NOTED
  *   10      both       CB_GARBAGE
  *   11      collector  CB_OLD
  *   12-31   collector  trial deletion:  a colour (2 bits), and a position in the root buffer
@@ -45,6 +48,12 @@ typedef struct cb_block {
 #define CB_NEVER_ROOT 0x20U  /* its lost holders are never reported */
 #define CB_PADDED 0x40U      /* a string with the seven spare bytes that str_repeat() asks for */
 #define CB_OVERSIZED 0x80U   /* a string that is still in the buffer that sprintf() built it in */
+
+/* The real engine has no use for these in an array on its own heap, or in a weak map's table. */
+#define CB_ZEND_SHARED_TABLE (1U << 8)  /* a property table that is a block of its own */
+#define CB_ZEND_COUNTED_TABLE (1U << 9) /* whose object has been counted as garbage */
+#define CB_ZEND_OWNS_VALUES (1U << 8)   /* the map, and not the keys, has the edges to its values */
+#define CB_ZEND_IS_NOTED (1U << 9)      /* the map is in the list of maps that a run has met */
 
 #define CB_COLLECTOR_BITS (~0U << 10)
 /* Listed for host_free_garbage(). A block with this bit alone dies unreported. */

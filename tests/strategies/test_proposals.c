@@ -75,7 +75,7 @@ static void more_growth_lets_more_old_garbage_wait(void **state) {
     const char *text = "<?php class C { public $self; public $data; } $kept = [];"
                        "function job($n) { global $kept; $c = new C; $c->self = $c;"
                        "  $c->data = str_repeat('x', 1000); $kept[$n % 3000] = $c; }";
-    uint64_t live = 3000 * (1280 + 56 + 24);
+    uint64_t live = 3000UL * (1280 + 56 + 24);
     assert_in_range(status_after("paced", (cb_setting){"growth", 0.1}, text, 20000).peak_bytes,
                     live / 4 * 3, live / 4 * 5);
     assert_in_range(status_after("paced", (cb_setting){"growth", 1}, text, 20000).peak_bytes,

@@ -30,3 +30,4 @@ refuses checking --fail-alloc --allocator pooled
 refuses --shapes --size 10k
 refuses --shapes --shapes --fail-alloc
 refuses /no/such/folder -o /no/such/folder/case.php
+refuses 'standard output' -o -

@@ -19,10 +19,6 @@
 
 extern const cb_zend_part cb_edges_part;
 
-/* Two flags that the engine has no use for in an array on its own heap. */
-#define CB_ZEND_SHARED_TABLE (1U << 8)  /* a property table that is a block of its own */
-#define CB_ZEND_COUNTED_TABLE (1U << 9) /* whose object has been counted as garbage */
-
 typedef void cb_zend_visitor(void *walk, cb_block *child);
 
 /* Where a block's edges are. Valid until the next block is opened. */

@@ -9,10 +9,6 @@
 
 enum { TAG_MAP = 1, TAG_SET = 2, TAG_MASK = 3 };
 
-/* The table inside a map has a header that the engine leaves alone. */
-#define OWNS_VALUES (1U << 8)
-#define IS_NOTED (1U << 9)
-
 zend_class_entry *cb_weak_map_class;
 
 /* Handles, since a map may be freed with no report. */
@@ -77,10 +73,10 @@ void cb_weak_each_entry(zend_object *object, cb_weak_visitor *visit, void *conte
 
 static void note_map(zend_object *map) {
     zend_array *table = table_of(map);
-    if (zend_hash_num_elements(table) == 0 || (GC_FLAGS(table) & IS_NOTED)) {
+    if (zend_hash_num_elements(table) == 0 || (GC_FLAGS(table) & CB_ZEND_IS_NOTED)) {
         return;
     }
-    GC_ADD_FLAGS(table, IS_NOTED);
+    GC_ADD_FLAGS(table, CB_ZEND_IS_NOTED);
     if (noted.count == noted.capacity) {
         noted.capacity = 2 * noted.capacity + 16;
         noted.handles = perealloc(noted.handles, noted.capacity * sizeof(uint32_t), true);
@@ -96,7 +92,8 @@ typedef struct owner_walk {
 
 static void visit_if_owned(void *context, const cb_weak_entry *entry) {
     const owner_walk *self = context;
-    if (self->object == (GC_FLAGS(table_of(entry->map)) & OWNS_VALUES ? entry->map : entry->key)) {
+    if (self->object ==
+        (GC_FLAGS(table_of(entry->map)) & CB_ZEND_OWNS_VALUES ? entry->map : entry->key)) {
         self->visit(self->walk, entry->value);
     }
 }
@@ -111,8 +108,9 @@ void cb_weak_each_owned(zend_object *object, cb_zend_visitor *visit, void *walk)
 zend_object *cb_weak_take_map(void) {
     while (noted.count > 0) {
         zend_object *map = EG(objects_store).object_buckets[noted.handles[--noted.count]];
-        if (IS_OBJ_VALID(map) && cb_weak_is_map(map) && (GC_FLAGS(table_of(map)) & IS_NOTED)) {
-            GC_DEL_FLAGS(table_of(map), IS_NOTED);
+        if (IS_OBJ_VALID(map) && cb_weak_is_map(map) &&
+            (GC_FLAGS(table_of(map)) & CB_ZEND_IS_NOTED)) {
+            GC_DEL_FLAGS(table_of(map), CB_ZEND_IS_NOTED);
             return map;
         }
     }
@@ -120,8 +118,8 @@ zend_object *cb_weak_take_map(void) {
 }
 
 bool cb_weak_give_values(zend_object *map) {
-    bool is_new = !(GC_FLAGS(table_of(map)) & OWNS_VALUES);
-    GC_ADD_FLAGS(table_of(map), OWNS_VALUES);
+    bool is_new = !(GC_FLAGS(table_of(map)) & CB_ZEND_OWNS_VALUES);
+    GC_ADD_FLAGS(table_of(map), CB_ZEND_OWNS_VALUES);
     return is_new;
 }
 

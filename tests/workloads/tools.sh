@@ -82,7 +82,7 @@ test_ratio_arithmetic() {
     has_line tables.md '| a | `php82` | 125.0 | 1000.0 | words |'
     has_line tables.md '| geometric mean | `php82` |  |  | 0.50 of the baseline |'
     tabulate wall_seconds '["a", 1, 1]' '["b", null, 1]'
-    has_line tables.md '| geometric mean | `php82` |  |  | - of the baseline |'
+    has_line tables.md '| geometric mean | `php82` |  |  | - |'
 }
 
 "test_$1"

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { NAMES_WIDTH = 48 };
+#define NOTABLE_DRIFT 1.1
 
 bool entry_is_hypothetical(const json_t *entry) {
     return json_is_true(json_object_get(entry, "hypothetical"));
@@ -122,6 +123,24 @@ void remark_on_fastest(const json_t *rows, const char *prefix, FILE *out) {
                    all_same ? "Fastest, about equally:" : "No clear winner among", names);
     free(names);
     json_decref(best);
+}
+
+/* Whether the quotient of the two medians would mislead a reader about the rounds' own ratio. */
+static bool medians_mislead(const json_t *entry, const json_t *baseline) {
+    double quotient =
+        entry_number(baseline, "jobs_per_second") / entry_number(entry, "jobs_per_second");
+    double ratio = entry_time_ratio(entry, baseline).median;
+    return entry_is_ok(entry) && fabs(log(quotient / ratio)) > log(NOTABLE_DRIFT);
+}
+
+void remark_on_drift(const json_t *rows, const json_t *baseline, const char *prefix, FILE *out) {
+    bool mislead = false;
+    for (size_t i = 0; baseline && i < json_array_size(rows); i++)
+        mislead = mislead || medians_mislead(json_array_get(rows, i), baseline);
+    if (mislead)
+        print_line(
+            out, prefix,
+            "The machine's speed varied. Go by the ratios, which compare within each round.");
 }
 
 static void append_word(char **command, const char *option, const char *word) {

@@ -21,6 +21,7 @@ char *entry_failure(const json_t *entry);
  * begins with `prefix`. */
 void remark_on_notes(const json_t *rows, const char *prefix, FILE *out);
 void remark_on_fastest(const json_t *rows, const char *prefix, FILE *out);
+void remark_on_drift(const json_t *rows, const json_t *baseline, const char *prefix, FILE *out);
 void remark_on_growth(const json_t *rows, const char *prefix, FILE *out);
 
 /* The same for all entries, with `prefix` before the first line only. */

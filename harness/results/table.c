@@ -211,6 +211,9 @@ static void print_page_notes(const group *rows, FILE *out) {
     }
     remark_on_notes(rows->rows, prefix, out);
     free(prefix);
+    prefix = text_printf("%s: ", rows->name);
+    remark_on_drift(rows->rows, rows->baseline, prefix, out);
+    free(prefix);
 }
 
 static bool any_compares(const json_t *entries) {
@@ -281,6 +284,7 @@ static void print_group(const group *rows, FILE *out) {
     }
     remark_on_notes(rows->rows, "  ", out);
     remark_on_fastest(rows->rows, "  ", out);
+    remark_on_drift(rows->rows, rows->baseline, "  ", out);
     remark_on_growth(rows->rows, "  ", out);
     grid_free(&table);
 }

@@ -12,7 +12,7 @@ endfunction()
 
 report_cases(report.sh everything sweep tuning confirmed_pair families hosts overview limits_and_parameters
              leak_lists released_files findings merging sparse hostile_text bad_calls bad_gnuplot
-             full_disk tools measured)
+             full_disk tools measured drift)
 set_tests_properties(report-everything report-tuning report-merging report-sparse
                      report-hostile_text report-tools report-leak_lists report-limits_and_parameters
                      PROPERTIES LABELS sanitize)

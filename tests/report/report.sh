@@ -62,6 +62,20 @@ confirmed_pair() {
     grep -q '<td>best rule</td>.*3.90 s.*same within' out/index.html || fail 'no confirmed ratio'
 }
 
+# The second row is 1.1 times slower in two rounds of three, though its median time is the lower.
+drift() {
+    "$CYCLEBENCH" run -s php85,php82 -w ring -n 10 --repeat 3 -o measured.json >/dev/null
+    with_rates() {
+        jq --argjson rates "$1" '.results |= [to_entries[] | $rates[.key] as $rate | .value
+            | .samples.jobs_per_second = $rate | .jobs_per_second = ($rate | sort[1])]' measured.json >rates.json
+        report rates.json -o out >stdout
+    }
+    with_rates '[[110, 110, 220], [100, 200, 200]]'
+    has out/index.html 'speed varied'
+    with_rates '[[110, 220, 220], [100, 200, 200]]'
+    lacks out/index.html 'speed varied'
+}
+
 families() {
     page 'families | .results[:3][] |= leaking(1073741824)'
     shows out/heap.svg 'php52 goes on to 1.00 GiB'

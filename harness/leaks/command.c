@@ -129,7 +129,7 @@ static void explain_ending(const analysis *study, measurement *found, json_t *do
     if (found->outcome != OUTCOME_NONE && is_extra)
         found->outcome = OUTCOME_OK;
     if (found->outcome == OUTCOME_OK && !analysis_is_conclusive(study) &&
-        !study->is_whole_program && !found->exited)
+        !study->is_whole_program && !found->single_job && !found->exited)
         add_note(document, text_printf("Give at least -n %d.", FEWEST_DEFAULT_JOBS));
 }
 

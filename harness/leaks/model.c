@@ -6,7 +6,6 @@
 
 #include "harness/leaks/model_graph.h"
 #include "harness/leaks/node_set.h"
-#include "harness/run/progress.h"
 #include "workloads/script/script.h"
 
 typedef struct runner {
@@ -108,12 +107,5 @@ static int run_in_child(void *context) {
 void leaks_run_model(const cell *settings, int socket, measurement *found) {
     runner run = {.cell = settings, .found = found, .socket = socket};
     found->single_job = settings->subject->workload->single_job;
-    process_result child = process_run(&(process_spec){.function = run_in_child,
-                                                       .context = &run,
-                                                       .discard_output = true,
-                                                       .timeout = settings->timeout,
-                                                       .tick = progress_draw});
-    if (found->outcome == OUTCOME_NONE)
-        measurement_end_as_process(found, &child, settings->timeout);
-    process_result_free(&child);
+    measurement_run_in_child(found, run_in_child, &run, settings->timeout);
 }

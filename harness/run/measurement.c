@@ -1,6 +1,7 @@
 /* The recorders, which the models' runner and real PHP's reader both feed. */
 #include "harness/run/measurement.h"
 
+#include "harness/run/progress.h"
 #include "harness/util/clock.h"
 
 #include <inttypes.h>
@@ -91,6 +92,18 @@ void measurement_end_as_process(measurement *found, const process_result *child,
         break;
     }
     free(failure);
+}
+
+void measurement_run_in_child(measurement *found, int (*work)(void *), void *context,
+                              double timeout) {
+    process_result child = process_run(&(process_spec){.function = work,
+                                                       .context = context,
+                                                       .discard_output = true,
+                                                       .timeout = timeout,
+                                                       .tick = progress_draw});
+    if (found->outcome == OUTCOME_NONE)
+        measurement_end_as_process(found, &child, timeout);
+    process_result_free(&child);
 }
 
 void measurement_end_by_exit(measurement *found, int status, bool set_up) {

@@ -96,6 +96,10 @@ void measurement_note_ignored(measurement *found, bool gc_enable, bool memory_li
 /* Gives an outcome to a measurement whose child ended without leaving one. */
 void measurement_end_as_process(measurement *found, const process_result *child, double timeout);
 
+/* Calls `work` in a child process with no output. If that records no outcome, its ending is one. */
+void measurement_run_in_child(measurement *found, int (*work)(void *), void *context,
+                              double timeout);
+
 /* The script called exit. That ends a measurement early, and is an error unless `status` is 0 and
  * set-up was over. */
 void measurement_end_by_exit(measurement *found, int status, bool set_up);

@@ -7,7 +7,6 @@
 #include "harness/run/engines.h"
 
 #include "harness/run/allocator.h"
-#include "harness/run/progress.h"
 #include "harness/run/stride.h"
 #include "harness/util/clock.h"
 
@@ -392,12 +391,5 @@ void model_measure(const cell *settings, bool inspect, measurement *found) {
                   .has_rules = rules->every || rules->roots || rules->growth,
                   .request_jobs = request_jobs ? request_jobs : INT64_MAX};
     found->single_job = workload->single_job;
-    process_result child = process_run(&(process_spec){.function = measure_in_child,
-                                                       .context = &run,
-                                                       .discard_output = true,
-                                                       .timeout = settings->timeout,
-                                                       .tick = progress_draw});
-    if (found->outcome == OUTCOME_NONE)
-        measurement_end_as_process(found, &child, settings->timeout);
-    process_result_free(&child);
+    measurement_run_in_child(found, measure_in_child, &run, settings->timeout);
 }

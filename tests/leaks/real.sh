@@ -68,6 +68,10 @@ program() {
     near '.holders[] | select(.path == "Importer::run()::$done[]") | .count_per_job' 11600
     holds 'any(.holders[]; .path | contains("rows()") and endswith("$read[]"))'
     lists cycles '"\(.path) \(.count_per_job)"' 'stdClass->self (stdClass) 12000'
+
+    : >empty.php # has no jobs, so more of them would not help
+    leaks -w empty.php
+    holds '.notes == []'
 }
 
 # The program records the same with and without the looks.

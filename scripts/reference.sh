@@ -6,8 +6,8 @@
 # The apps and the twins are measured inside each of PHP_BINARIES (default php). build/ must be set
 # up to make the extension for any other than `php`; see CYCLEBENCH_PHP_CONFIG in docs/building.md.
 #
-# FOLDER (default results/) is written only once all is measured. That takes about 10 minutes, and
-# 10 more for each PHP: keep the machine idle meanwhile.
+# FOLDER (default results/) is written only once all is measured. That takes about 15 minutes, and
+# 12 more for each PHP: keep the machine idle meanwhile.
 set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"

@@ -4,6 +4,7 @@
 
 #include "hosts/zend/destructors.h"
 #include "hosts/zend/garbage.h"
+#include "hosts/zend/heap_size.h"
 #include "hosts/zend/roots.h"
 #include "hosts/zend/swap.h"
 #include "hosts/zend/timer.h"
@@ -107,7 +108,7 @@ CB_INLINE void host_free_garbage(cb_gc *gc, cb_span garbage) {
 
 CB_INLINE uint64_t host_bytes(const cb_gc *gc) {
     (void)gc;
-    return zend_memory_usage(false);
+    return *cb_zend_heap_size;
 }
 
 /* The limit is charged in whole chunks. */

@@ -3,6 +3,7 @@
 
 #include "hosts/zend/choice.h"
 #include "hosts/zend/dead_maps.h"
+#include "hosts/zend/heap_size.h"
 #include "hosts/zend/memory.h"
 #include "hosts/zend/observer.h"
 #include "hosts/zend/patch.h"
@@ -180,6 +181,9 @@ static const char *take_over(void) {
     }
     if (php_get_module_initialized()) {
         return "it is already running; load the extension with -d extension=, not dl()";
+    }
+    if (!cb_zend_locate_heap_size()) {
+        return "its allocator has an unknown layout";
     }
     const char *fault = cb_patches_apply(patches, PATCH_COUNT);
     if (!fault && !hears_the_engine()) {

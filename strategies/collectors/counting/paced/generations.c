@@ -1,15 +1,15 @@
 /* The lists of young and old blocks. See paced.h. */
 #include "collectors/counting/paced/paced.h"
 
-#define LEAST_YOUNG_CAPACITY 4096
+#define LEAST_YOUNG_CAPACITY 1024
 #define LOOK_AHEAD 16
 
 static void close_young_holes(paced_young *young) {
     cb_block **items = young->entries.items;
     size_t kept = CB_FIRST_POSITION;
     size_t ripe_end = CB_FIRST_POSITION;
-    for (size_t at = young->oldest; at < young->entries.count; at++) {
-        if (items[at]) {
+    for (size_t at = young->oldest, end = young->entries.count; at < end; at++) {
+        if (CB_UNLIKELY(items[at])) {
             cb_set_bits(items[at], cb_position_bits(kept, CB_YOUNG_SHIFT));
             items[kept++] = items[at];
             ripe_end = at < young->ripe_end ? kept : ripe_end;

@@ -119,9 +119,13 @@ void paced_forget(cb_gc *gc, cb_block *block);
 void paced_each_young(cb_gc *gc, cb_node_visitor *visit, void *context);
 void paced_clear_lists(cb_gc *gc);
 
+CB_INLINE bool paced_is_young_full(cb_gc *gc) {
+    return paced_of(gc)->young.entries.count == paced_of(gc)->young.entries.capacity;
+}
+
 CB_INLINE void paced_add_young(cb_gc *gc, cb_block *block) {
     cb_list *entries = &paced_of(gc)->young.entries;
-    if (CB_UNLIKELY(entries->count == entries->capacity)) {
+    if (CB_UNLIKELY(paced_is_young_full(gc))) {
         paced_make_young_room(gc);
     }
     cb_set_bits(block, cb_position_bits(entries->count, CB_YOUNG_SHIFT));

@@ -296,7 +296,7 @@ static CB_APART void ask_for_turn(cb_gc *gc) {
     }
 }
 
-static CB_APART void notice_sample(cb_gc *gc, const cb_block *block) {
+static void notice_sample(cb_gc *gc, const cb_block *block) {
     uint32_t weight = paced_map_remove(&paced_of(gc)->samples, block);
     if (weight) {
         schedule_of(gc)->old_losses += weight;
@@ -306,13 +306,33 @@ static CB_APART void notice_sample(cb_gc *gc, const cb_block *block) {
     }
 }
 
-static bool possible_root(cb_gc *gc, cb_block *block) {
-    paced_add_young(gc, block);
-    if (CB_UNLIKELY(gc->roots >= gc->threshold || host_bytes(gc) > schedule_of(gc)->mark)) {
+CB_INLINE bool is_turn_due(cb_gc *gc) {
+    return gc->roots >= gc->threshold || host_bytes(gc) > schedule_of(gc)->mark;
+}
+
+static CB_APART bool after_root(cb_gc *gc, const cb_block *block) {
+    if (is_turn_due(gc)) {
         ask_for_turn(gc);
     }
-    if (CB_UNLIKELY(paced_of(gc)->samples.used)) {
+    if (paced_of(gc)->samples.used) {
         notice_sample(gc, block);
+    }
+    return true;
+}
+
+static CB_APART bool root_in_full_list(cb_gc *gc, cb_block *block) {
+    paced_add_young(gc, block);
+    return after_root(gc, block);
+}
+
+/* The slow paths are tail calls, so the usual one saves no registers. */
+static bool possible_root(cb_gc *gc, cb_block *block) {
+    if (CB_UNLIKELY(paced_is_young_full(gc))) {
+        return root_in_full_list(gc, block);
+    }
+    paced_add_young(gc, block);
+    if (CB_UNLIKELY(is_turn_due(gc) || paced_of(gc)->samples.used)) {
+        return after_root(gc, block);
     }
     return true;
 }

@@ -137,6 +137,21 @@ static void a_heap_with_no_garbage_is_searched_at_wider_steps(void **state) {
     assert_in_range(runs[0], 1, runs[1] * 3 / 4);
 }
 
+/* Now and then a search finds a list just before it dies. Two whole lists would be 4 MiB. */
+static void one_search_that_came_too_soon_does_not_delay_the_next(void **state) {
+    (void)state;
+    scripted run = scripted_open("paced", (cb_config){0},
+                                 "<?php class Cell { public $next; public $previous; }"
+                                 "$pad = str_repeat('x', 1000000);"
+                                 "function job($n) { $head = new Cell;"
+                                 "  for ($i = 0; $i < 20000; $i++) { $cell = new Cell;"
+                                 "    $cell->next = $head; if ($n % 2) { $head->previous = $cell; }"
+                                 "    $head = $cell; } }");
+    assert_int_equal(scripted_jobs(&run, 100), CB_OK);
+    assert_in_range(scripted_status(&run).peak_bytes, 2 * MIB, 3600 * KIB);
+    scripted_close(&run);
+}
+
 /* Pauses with nothing between them would be one long pause, recorded as many short ones. */
 static void no_pause_follows_another_without_a_new_root(void **state) {
     (void)state;
@@ -225,6 +240,7 @@ int main(void) {
         cmocka_unit_test(old_cycles_that_die_near_the_limit_make_room),
         cmocka_unit_test(a_heap_that_only_grows_is_searched_seldom),
         cmocka_unit_test(a_heap_with_no_garbage_is_searched_at_wider_steps),
+        cmocka_unit_test(one_search_that_came_too_soon_does_not_delay_the_next),
         cmocka_unit_test(no_pause_follows_another_without_a_new_root),
         cmocka_unit_test(a_requested_collection_leaves_nothing_listed),
         cmocka_unit_test(two_runs_pause_alike),

@@ -91,6 +91,7 @@ typedef struct paced_schedule {
     size_t young_before;
     unsigned fruitless; /* searches in a row that freed little */
     unsigned barren;    /* and those that came and went with no garbage found, young or old */
+    bool was_fruitful;  /* some search has freed more than a little */
 } paced_schedule;
 
 typedef struct paced {

@@ -115,12 +115,14 @@ static bool is_building(cb_gc *gc) {
 /*
  * After a fruitless search, growth by the allowance counts only if the program has also made as
  * many roots as would start a run of PHP's collector. Without them, the allowance keeps doubling.
+ * In a program that is known to make old garbage, one such search has probably just come too soon.
  */
 static uint64_t search_mark(cb_gc *gc) {
     const paced_schedule *self = schedule_of(gc);
     uint64_t roots = excess(self->tried + gc->roots, self->young_before);
     bool has_roots = roots >= most(gc->root_buffer, gc->old_roots / 8);
-    uint64_t growth = allowance(gc) << (has_roots ? is_building(gc) : self->fruitless);
+    uint64_t doublings = has_roots ? is_building(gc) : excess(self->fruitless, self->was_fruitful);
+    uint64_t growth = allowance(gc) << doublings;
     return self->base + least(most(growth, excess(self->reprieve, self->base)),
                               room(gc) / (is_building(gc) ? 2 : 4));
 }
@@ -180,6 +182,7 @@ static void after_search(cb_gc *gc, uint64_t freed) {
     paced_schedule *self = schedule_of(gc);
     bool is_fruitless = freed * POOR_YIELD < least(allowance(gc), room(gc) / 4);
     self->fruitless = is_fruitless ? (unsigned)least(self->fruitless + 1, MOST_BACKING_OFF) : 0;
+    self->was_fruitful |= !is_fruitless;
     self->barren = freed || self->young_freed ? 0 : (unsigned)least(self->barren + 1, BARREN);
     self->base = most(excess(self->start, freed), self->base - self->base / BASE_DECAY);
     if (!is_fruitless && paced_of(gc)->search.largest_component < paced_of(gc)->slice) {

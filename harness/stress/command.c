@@ -162,9 +162,14 @@ static void report_failure(stress_options *chosen, stress_record *record) {
            stress_check_name(record->finding.check), record->finding.message);
     print_replay(plan_replay(&chosen->plan, setup));
     fflush(stdout);
+    uint64_t first_seed = setup->seed;
     if (stress_shrink(record)) {
+        stress_seek_shorter(chosen->plan, record);
         printf("  shrunk: %s: %s", stress_check_name(record->finding.check),
                record->finding.message);
+        if (setup->seed != first_seed) {
+            printf(", in another episode, at seed %" PRIu64, setup->seed);
+        }
     } else {
         printf("  not shrunk: it does not recur in a new process");
     }

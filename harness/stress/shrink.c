@@ -5,7 +5,6 @@
  */
 #include "harness/stress/shrink.h"
 
-#include "harness/stress/trial.h"
 #include "harness/stress/vocabulary.h"
 #include "harness/util/memory.h"
 
@@ -13,6 +12,7 @@
 
 /* A hang costs its whole time limit, so it is charged as many trials. */
 enum { MOST_TRIALS = 5000, HANG_COST = 50 };
+enum { LONG_CASE = 40 /* statements */, OTHER_SEEDS = 4 };
 
 typedef struct shrinker {
     stress_record *best;
@@ -243,4 +243,20 @@ bool stress_shrink(stress_record *failure) {
     stress_unshare(work->replayed, sizeof *work->replayed);
     free(work);
     return recurs;
+}
+
+void stress_seek_shorter(stress_plan plan, stress_record *best) {
+    if (plan.operations > OTHER_SEEDS * best->totals.operations) {
+        plan.operations = OTHER_SEEDS * best->totals.operations;
+    }
+    stress_record *other = stress_share(sizeof *other);
+    for (int tries = 0; tries < OTHER_SEEDS && best->trace.count > LONG_CASE; tries++) {
+        plan.seed++;
+        free(stress_explore(&plan, other));
+        if (other->finding.check != STRESS_PASSED && stress_shrink(other) &&
+            other->trace.count < best->trace.count) {
+            *best = *other;
+        }
+    }
+    stress_unshare(other, sizeof *other);
 }

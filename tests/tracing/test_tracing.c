@@ -263,6 +263,19 @@ static void the_heap_grows_by_its_factor(void **state) {
     }
 }
 
+static void garbage_with_destructors_does_not_raise_the_heap_goal(void **state) {
+    (void)state;
+    FOR_EACH_TRACER {
+        cb_config config = {SETTINGS({"heap-factor", 4}, {"least-growth", 65536}, {"nursery", 4096})};
+        scripted run = finished(strategy->name, config,
+                                "<?php class D { function __destruct() {} }"
+                                "function job($n) { $d = new D; }",
+                                100000);
+        assert_in_range(scripted_status(&run).peak_bytes, 32 * KIB, 200 * KIB);
+        scripted_close(&run);
+    }
+}
+
 typedef struct marks {
     uint64_t in_pause;
     uint64_t most_in_a_pause;
@@ -325,6 +338,7 @@ int main(void) {
         cmocka_unit_test(a_lone_reference_stays_one_only_under_its_trait),
         cmocka_unit_test(a_destructor_waits_only_under_its_trait),
         cmocka_unit_test(the_heap_grows_by_its_factor),
+        cmocka_unit_test(garbage_with_destructors_does_not_raise_the_heap_goal),
         cmocka_unit_test(a_slice_marks_a_bounded_part_of_any_shape),
         cmocka_unit_test(storing_without_allocating_takes_no_memory),
     };

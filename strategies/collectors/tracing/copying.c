@@ -98,6 +98,11 @@ static void scan(copying *self) {
     }
 }
 
+/* What has been reached so far, with the reserve for copying it again. */
+static uint64_t kept_bytes(const cb_traced *heap, const copying *self) {
+    return 2 * self->small_bytes + heap->large.live_bytes;
+}
+
 static void collect(cb_traced *heap) {
     copying *self = heap->state;
     cb_traced_begin_run(heap, NULL);
@@ -106,13 +111,15 @@ static void collect(cb_traced *heap) {
     cb_large_begin_marking(&heap->large);
     host_visit_roots(heap, evacuate, self);
     scan(self);
+    uint64_t live = kept_bytes(heap, self);
     cb_weak_resurrect(heap, CB_WHOLE_HEAP, survivor, evacuate, self);
     scan(self);
+    heap->finalizing = kept_bytes(heap, self) - live;
     cb_weak_update(heap, CB_WHOLE_HEAP, survivor, self,
                    "is reached, so it is copied to the other space");
     cb_bump_truncate(heap, &from, NULL, NULL);
     cb_large_end_marking(&heap->large);
-    cb_traced_end_run(heap, 2 * self->small_bytes + heap->large.live_bytes, self->containers);
+    cb_traced_end_run(heap, kept_bytes(heap, self), self->containers);
     heap->trigger = heap->bytes + cb_traced_growth(heap);
 }
 

@@ -49,7 +49,8 @@ void cb_traced_set_limit(cb_traced *heap, uint64_t limit) {
 uint64_t cb_traced_room(const cb_traced *heap) { return room_below(heap->ceiling, heap->bytes); }
 
 uint64_t cb_traced_growth(const cb_traced *heap) {
-    double growth = (heap->gc->options[CB_HEAP_FACTOR] - 1) * (double)heap->bytes;
+    uint64_t live = heap->bytes - heap->finalizing;
+    double growth = (heap->gc->options[CB_HEAP_FACTOR] - 1) * (double)live;
     double least = heap->gc->options[CB_LEAST_GROWTH];
     return smaller((uint64_t)(growth > least ? growth : least), cb_traced_room(heap));
 }
@@ -75,7 +76,7 @@ void cb_traced_reset(cb_gc *gc) {
     cb_pages_release(heap);
     cb_large_release(heap);
     cb_weak_clear(&heap->weak);
-    heap->bytes = heap->peak = heap->containers = 0;
+    heap->bytes = heap->finalizing = heap->peak = heap->containers = 0;
 }
 
 void cb_traced_begin_request(cb_traced *heap) {

@@ -57,6 +57,7 @@ struct cb_traced {
     uint64_t containers; /* that no collection has yet found dead */
     size_t large_block;  /* larger ones are in `large` */
 
+    uint64_t finalizing;      /* bytes that the last whole marking kept only for destructors */
     size_t largest;           /* see cb_traced_expect() */
     uint64_t ceiling;         /* the limit, less what is set aside for destructors */
     uint64_t peak;            /* as of the last pause; the host may clear this and the next */
@@ -130,7 +131,8 @@ void cb_traced_charge(cb_traced *heap, size_t size, size_t factor);
 void cb_traced_note_real_bytes(cb_traced *heap); /* after a space has grown */
 /* How far the limit lets the heap grow. */
 uint64_t cb_traced_room(const cb_traced *heap);
-/* How far `heap-factor` and the limit let the heap grow from `bytes`, which are all live. */
+/* How far `heap-factor` and the limit let the heap grow, just after a whole marking. Were the
+ * `finalizing` bytes taken as live, garbage with destructors would make each growth larger. */
 uint64_t cb_traced_growth(const cb_traced *heap);
 
 /* `cause` is for the listener. NULL stands for whatever led to the call of `collect` or `step`. */

@@ -36,10 +36,12 @@ CB_INLINE void cb_marker_begin(cb_marker *marker, cb_traced *heap, cb_stamp stam
     cb_large_begin_marking(&heap->large);
 }
 
+CB_INLINE uint64_t cb_marker_bytes(const cb_marker *marker) {
+    return marker->marks.small_bytes + marker->marks.heap->large.live_bytes;
+}
+
 CB_INLINE void cb_marker_end_run(const cb_marker *marker) {
-    const cb_marks *marks = &marker->marks;
-    cb_traced_end_run(marks->heap, marks->small_bytes + marks->heap->large.live_bytes,
-                      marks->containers);
+    cb_traced_end_run(marker->marks.heap, cb_marker_bytes(marker), marker->marks.containers);
 }
 
 #endif

@@ -173,6 +173,8 @@ static int64_t trace(cb_marker *marker, int64_t budget) {
 
 /* Once all that the roots reach is black: does the same for objects that await destructors. */
 static void mark_finalizable(cb_marker *marker) {
+    uint64_t live = cb_marker_bytes(marker);
     cb_weak_resurrect(marker->marks.heap, CB_WHOLE_HEAP, if_marked, shade, marker);
     trace(marker, CB_UNLIMITED);
+    marker->marks.heap->finalizing = cb_marker_bytes(marker) - live;
 }

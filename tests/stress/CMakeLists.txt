@@ -15,6 +15,8 @@ endif()
 stress_test(smallest-steps --root-buffer 1 --slice 1 --seed 2 --ops 50k)
 # A run inside another run's destructor, while only a loop holds a cycle: 7.0 may leak that.
 stress_test(nested-run -s php70 --seed 98563193530180 --ops 1)
+# A run that starts while garbage is handed back, after a destructor made an array cell a link.
+stress_test(array-becomes-link -s php53 --seed 147582542010516 --ops 1)
 
 cyclebench_unit_test(stress-oracle SOURCES oracle.c LIBRARIES cyclebench_harness)
 add_test(NAME stress-calls COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/calls.sh $<TARGET_FILE:cyclebench>)

@@ -47,7 +47,10 @@ static void add_to_counts(cb_span garbage, uint32_t amount) {
     }
 }
 
-/* Hands all the garbage back to the buffer. A block that has no holder left can simply go. */
+/*
+ * Hands all the garbage back to the buffer. A block that has no holder left can simply go. In PHP 5
+ * a destructor may have turned an array into a link, whose hold kept its target from a nested run.
+ */
 static void postpone(cb_gc *gc, cb_span garbage) {
     add_to_counts(garbage, 1);
     for (size_t i = garbage.from; i < garbage.to; i++) {
@@ -57,7 +60,7 @@ static void postpone(cb_gc *gc, cb_span garbage) {
             cb_set_bits(block, 0);
             if (--block->count == 0) {
                 cb_host_destroy(gc, block);
-            } else if (host_may_be_root(block)) {
+            } else if (host_may_be_root(block) || host_link_target(block)) {
                 host_offer_root(gc, block);
             }
         }

@@ -266,7 +266,8 @@ static void the_heap_grows_by_its_factor(void **state) {
 static void garbage_with_destructors_does_not_raise_the_heap_goal(void **state) {
     (void)state;
     FOR_EACH_TRACER {
-        cb_config config = {SETTINGS({"heap-factor", 4}, {"least-growth", 65536}, {"nursery", 4096})};
+        cb_config config = {
+            SETTINGS({"heap-factor", 4}, {"least-growth", 65536}, {"nursery", 4096})};
         scripted run = finished(strategy->name, config,
                                 "<?php class D { function __destruct() {} }"
                                 "function job($n) { $d = new D; }",

@@ -7,7 +7,7 @@
 # up to make the extension for any other than `php`; see CYCLEBENCH_PHP_CONFIG in docs/building.md.
 #
 # FOLDER (default results/) is written only once all is measured. That takes about 15 minutes, and
-# 12 more for each PHP: keep the machine idle meanwhile.
+# 20 more for each PHP: keep the machine idle meanwhile.
 set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
@@ -53,7 +53,7 @@ keep() {
 for php in "${binaries[@]}"; do
     version=$("$php" -r 'echo PHP_MAJOR_VERSION, ".", PHP_MINOR_VERSION;')
     heading "Real programs, inside PHP $version"
-    measure "apps-$version" --inside "$php" -s new -w apps --repeat 11
+    measure "apps-$version" --inside "$php" -s new -w apps --repeat 25
     draw "apps-$version.json"
     keep ratios "apps-$version"
 

@@ -104,6 +104,23 @@ test_valgrind() {
     done
 }
 
+# The heap has room for one large string. No call or jump, and so no safe point, comes between the
+# report that finds the first one dead and the allocation of the second.
+test_paced_collects_in_the_report_when_the_heap_is_full() {
+    passes paced -d memory_limit=128M -r '
+        class Cycle { public $self, $data; function __destruct() { $GLOBALS["word"] = "passed"; } }
+        $word = "not yet collected";
+        $pad = str_repeat("x", (126 << 20) - 100);
+        $part = str_repeat("y", intdiv((128 << 20) - memory_get_usage(), 6));
+        $kept = $copy = new stdClass(); $copy = null;
+        $cycle = new Cycle(); $cycle->self = $cycle; $all = [$cycle]; $cycle = null;
+        gc_collect_cycles();
+        $copy = $kept; $cycle = $all[0]; $all = null;
+        $cycle->data = "$part$part$part"; $cycle = null; $copy = null;
+        $next = "$part$part$part";
+        echo $word, "\n";'
+}
+
 # With zend.enable_gc=0 the engine starts protected, and keeps no roots until gc_enable().
 test_collector_is_off_at_start() {
     local collector code='

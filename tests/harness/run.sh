@@ -159,6 +159,17 @@ test_quick_min_heap_is_the_least_limit_to_2_percent() {
     done < <(jq -r '.results[] | "\(.strategy) \(.min_heap_bytes)"' out.json | sort)
 }
 
+test_paced_finishes_each_workload_and_shape_in_the_peak_of_php85() {
+    local workload peak
+    for workload in $("$CYCLEBENCH" list --format json | jq -r '.workloads[].name') \
+        "$here"/../../workloads/shapes/*.php; do
+        measure -s php85 -w "$workload"
+        peak=$(jq '.results[0].peak_bytes' out.json)
+        measure -s paced -w "$workload" --memory-limit "$peak"
+        figures .status '["ok"]'
+    done
+}
+
 test_quick_a_trace_has_every_pause() {
     measure -s php82,php52 -w ring -n 4000 -p length=2 --gc off --collect-every 4 --trace trace.json
     holds '.results[0] | .utilisation_curve.share | length > 0 and all(. >= 0 and . < 1)'

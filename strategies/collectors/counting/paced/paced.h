@@ -79,7 +79,10 @@ typedef struct paced_schedule {
     uint64_t reprieve;   /* probes have put the next search off until this mark */
     uint64_t freed;      /* bytes, by the search that is under way */
     uint64_t expected_work;
-    size_t patience; /* a batch is this many times its least size */
+    uint64_t debt;       /* bytes of allocation that full collections still owe */
+    uint64_t last_bytes; /* the heap's size at the last pause */
+    bool has_held_block; /* the last full collection could not judge the block being reported */
+    size_t patience;     /* a batch is this many times its least size */
     uint64_t batch_tried, batch_found;
     uint64_t untried;      /* so many more batches are made old without a trial */
     uint64_t last_untried; /* what that was after the last trial */
@@ -179,8 +182,8 @@ CB_INLINE bool paced_is_small_array(const cb_block *container) {
 uint64_t paced_try_young(cb_gc *gc);
 /* The same blocks, made old without a trial. */
 uint64_t paced_promote_young(cb_gc *gc);
-/* Every listed block. The survivors become plain. */
-uint64_t paced_try_everything(cb_gc *gc);
+/* Every listed block. The survivors become plain. It stores the slots visited in `work`. */
+uint64_t paced_try_everything(cb_gc *gc, uint64_t *work);
 
 typedef struct paced_outcome {
     uint64_t found; /* arrays and objects freed */

@@ -1,8 +1,8 @@
 /*
  * When paced works. Every decision follows from counts and bytes, never from a clock, so a run
  * repeats exactly. The host has no hook on allocation, so the heap's size is read at each report,
- * and the work is done at the next safe point. Only a report asks for one, so the program runs
- * between any two pauses.
+ * and the work is done at the next safe point, or in the report if the heap is almost at its limit.
+ * Only a report starts a pause, so the program runs between any two.
  *
  * Each trigger waits for an amount of allocation that is in proportion to the work it starts, so
  * the collector's work is bounded by a multiple of the program's.
@@ -25,6 +25,8 @@
 #define BARREN 3          /* searches */
 #define MOST_BACKING_OFF 6
 #define WORK_PER_OLD_BLOCK 6
+#define WORK_PER_BYTE 8 /* slots of a full collection that one byte of allocation pays for */
+#define MOST_DEBT 2     /* one part in so many of the limit */
 
 enum { GROWTH };
 
@@ -35,11 +37,10 @@ static uint64_t excess(uint64_t one, uint64_t other) { return one - least(one, o
 static paced_schedule *schedule_of(cb_gc *gc) { return &paced_of(gc)->schedule; }
 static bool is_searching(cb_gc *gc) { return paced_of(gc)->search.phase != PACED_IDLE; }
 
-/* It is never taken as nil, or a heap at its limit would be collected at every step. */
-static uint64_t room(cb_gc *gc) {
-    uint64_t base = schedule_of(gc)->base;
-    return most(excess(host_limit(gc), base), base / LEAST_ROOM);
-}
+static uint64_t exact_room(cb_gc *gc) { return excess(host_limit(gc), schedule_of(gc)->base); }
+
+/* It is never taken as nil, or a heap at its limit would be searched at every step. */
+static uint64_t room(cb_gc *gc) { return most(exact_room(gc), schedule_of(gc)->base / LEAST_ROOM); }
 
 static bool is_limit_near(cb_gc *gc) { return room(gc) <= schedule_of(gc)->base / 8; }
 
@@ -70,6 +71,10 @@ static void begin_batch(cb_gc *gc) {
         adapt_to_yield(self);
     } else if (self->untried) {
         self->untried--;
+    }
+    if (is_limit_near(gc)) {
+        self->untried = 0; /* there is no room for garbage that waits, young or old */
+        self->patience = 1;
     }
     self->batch_tried = self->batch_found = 0;
     size_t batch = batch_size(gc);
@@ -127,8 +132,25 @@ static uint64_t search_mark(cb_gc *gc) {
                               room(gc) / (is_building(gc) ? 2 : 4));
 }
 
+/*
+ * Full collections come ever closer together as the heap nears its limit. Their work is a debt that
+ * allocation pays off, and while the debt is too large the next one waits.
+ */
 static uint64_t emergency_mark(cb_gc *gc) {
-    return schedule_of(gc)->base + room(gc) - room(gc) / (is_building(gc) ? 4 : 2);
+    const paced_schedule *self = schedule_of(gc);
+    uint64_t mark = self->base + exact_room(gc) - exact_room(gc) / (is_building(gc) ? 4 : 2);
+    uint64_t arrears = excess(self->debt, host_limit(gc) / MOST_DEBT);
+    return arrears ? most(mark, self->last_bytes + arrears) : mark;
+}
+
+static bool is_short_of_room(cb_gc *gc) {
+    return host_bytes(gc) > emergency_mark(gc) || schedule_of(gc)->has_held_block;
+}
+
+static void pay_debt(cb_gc *gc) {
+    paced_schedule *self = schedule_of(gc);
+    self->debt = excess(self->debt, excess(host_bytes(gc), self->last_bytes));
+    self->last_bytes = host_bytes(gc);
 }
 
 /* The samples say that many old blocks have lost a holder. */
@@ -216,27 +238,34 @@ static uint64_t search_slice(cb_gc *gc) {
     return found;
 }
 
-static uint64_t collect_everything(cb_gc *gc) {
+static uint64_t collect_everything(cb_gc *gc, cb_cause cause) {
     paced_schedule *self = schedule_of(gc);
+    bool is_charged = cause != CB_REQUESTED && is_short_of_room(gc);
+    self->has_held_block = false;
     self->start = host_bytes(gc);
     self->base = self->old_losses = 0;
     paced_end_search(gc);
-    uint64_t found = paced_try_everything(gc);
+    uint64_t work = 0;
+    uint64_t found = paced_try_everything(gc, &work);
+    self->debt += is_charged ? work / WORK_PER_BYTE : 0;
     after_search(gc, excess(self->start, host_bytes(gc)));
     begin_batch(gc);
     return found;
 }
 
-/* Many blocks have lost a holder, beyond those that the young batches keep up with. */
+/*
+ * Many blocks have lost a holder, beyond those that the young batches keep up with. Near the limit
+ * that is as many as would start PHP's collector, less a quarter for those that the samples miss.
+ */
 static bool is_mass_release(cb_gc *gc) {
     uint64_t losses = schedule_of(gc)->old_losses + excess(gc->roots, 2 * batch_size(gc));
-    return losses >= most(gc->root_buffer, is_limit_near(gc) ? 0 : gc->old_roots / 4);
+    return losses >= (is_limit_near(gc) ? gc->root_buffer - gc->root_buffer / 4
+                                        : most(gc->root_buffer, gc->old_roots / 4));
 }
 
 /* Past half of the limit, there may be no time for slices before the next large allocation. */
 static bool is_emergency(cb_gc *gc) {
-    return host_bytes(gc) > emergency_mark(gc) ||
-           (host_bytes(gc) > host_limit(gc) / 2 && is_mass_release(gc));
+    return is_short_of_room(gc) || (host_bytes(gc) > host_limit(gc) / 2 && is_mass_release(gc));
 }
 
 /* What was freed had been allocated, so it brings the next slice nearer as growth does. */
@@ -258,8 +287,9 @@ static uint64_t advance_search(cb_gc *gc) {
 }
 
 static void run(cb_gc *gc, cb_run *result) {
+    pay_debt(gc);
     if (result->cause == CB_REQUESTED || is_emergency(gc)) {
-        result->found = collect_everything(gc);
+        result->found = collect_everything(gc, result->cause);
         return;
     }
     if (is_young_due(gc)) {
@@ -290,11 +320,14 @@ static void after_runs(cb_gc *gc, cb_cause cause, uint64_t found) {
     if (cause == CB_REQUESTED || paced_of(gc)->samples.used || !gc->old_roots) {
         host_each_temporary(gc, offer_temporary, gc);
     }
+    schedule_of(gc)->last_bytes = host_bytes(gc);
     set_mark(gc);
 }
 
+static bool may_take_turn(cb_gc *gc) { return gc->depth == 0 && cb_host_is_enabled(gc); }
+
 static CB_APART void ask_for_turn(cb_gc *gc) {
-    if (gc->depth == 0 && cb_host_is_enabled(gc)) {
+    if (may_take_turn(gc)) {
         host_request_safe_point(gc);
     }
 }
@@ -313,8 +346,37 @@ CB_INLINE bool is_turn_due(cb_gc *gc) {
     return gc->roots >= gc->threshold || host_bytes(gc) > schedule_of(gc)->mark;
 }
 
-static CB_APART bool after_root(cb_gc *gc, const cb_block *block) {
+static bool is_almost_full(cb_gc *gc) {
+    return host_bytes(gc) > host_limit(gc) - host_limit(gc) / LEAST_ROOM;
+}
+
+/* The program may allocate before its next safe point, and there is almost no room for that. */
+static bool cannot_wait(cb_gc *gc) {
+    return is_almost_full(gc) && host_bytes(gc) > emergency_mark(gc) && may_take_turn(gc);
+}
+
+/*
+ * The reported block is held for the collection, so it survives, plain, with all that it reaches.
+ * If the heap is still full they may be the garbage, and another collection at the safe point
+ * tells.
+ */
+static CB_COLD bool collect_in_report(cb_gc *gc, cb_block *block) {
+    if (!cb_collect_first(gc, block)) {
+        return false;
+    }
+    paced_add_young(gc, block);
+    if (is_almost_full(gc)) {
+        schedule_of(gc)->has_held_block = true;
+        ask_for_turn(gc);
+    }
+    return true;
+}
+
+static CB_APART bool after_root(cb_gc *gc, cb_block *block) {
     if (is_turn_due(gc)) {
+        if (cannot_wait(gc)) {
+            return collect_in_report(gc, block);
+        }
         ask_for_turn(gc);
     }
     if (paced_of(gc)->samples.used) {

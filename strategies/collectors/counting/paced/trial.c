@@ -354,7 +354,7 @@ paced_outcome paced_try_suspect(cb_gc *gc, size_t position) {
     return conclude(&self);
 }
 
-uint64_t paced_try_everything(cb_gc *gc) {
+uint64_t paced_try_everything(cb_gc *gc, uint64_t *work) {
     paced *state = paced_of(gc);
     trial self = open_trial(gc, EVERYTHING, SIZE_MAX);
     /* Newest first, so that the oldest is scanned first, and destructed first as in PHP. */
@@ -368,5 +368,6 @@ uint64_t paced_try_everything(cb_gc *gc) {
     }
     paced_clear_lists(gc);
     scan(&self);
+    *work = self.work;
     return dispose(gc, EVERYTHING, judge(&self));
 }

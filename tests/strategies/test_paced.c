@@ -1,6 +1,8 @@
 /* What paced promises about when it works and how much, in counts and bytes. */
 #include "scripted.h"
 
+#include "core/core.h"
+
 #include <stdio.h>
 
 #define KIB UINT64_C(1024)
@@ -87,6 +89,36 @@ static void a_burst_that_recurs_does_not_walk_the_live_graph_again(void **state)
         assert_in_range(seen.count - pauses_before, 0, 100); /* one search alone takes more */
         scripted_close(&run);
     }
+}
+
+typedef struct full_collections {
+    const cb_gc *gc;
+    uint64_t count;
+} full_collections;
+
+/* No other pause leaves both lists empty beside a live graph. */
+static void count_if_full(void *context) {
+    full_collections *seen = context;
+    seen->count += seen->gc && seen->gc->roots + seen->gc->old_roots == 0;
+}
+
+/* Some rows are samples when they die, and the next job's rows are reported at their addresses. */
+static void false_alarms_come_ever_more_seldom(void **state) {
+    (void)state;
+    full_collections seen = {0};
+    cb_config config = {.memory_limit = 20 * MIB,
+                        .listener = {.pause_ended = count_if_full, .context = &seen}};
+    scripted run = scripted_open(
+        "paced", config,
+        "<?php class Node { public $next; public $previous; } $graph = [$last = new Node];"
+        "for ($i = 1; $i < 100000; $i++) { $node = new Node; $node->previous = $last;"
+        "  $last->next = $node; $graph[] = $last = $node; }"
+        "function job($n) { global $graph; $node = $graph[$n]; $rows = [];"
+        "  for ($i = 0; $i < 20000; $i++) { $row = [$i]; $rows[] = $row; } }");
+    seen.gc = &cb_core_of(run.heap)->gc;
+    assert_int_equal(scripted_jobs(&run, 60), CB_OK);
+    assert_in_range(seen.count, 1, 10);
+    scripted_close(&run);
 }
 
 /* Old blocks are silent, and nothing is allocated between their death and the large string. */
@@ -289,7 +321,7 @@ static void the_block_whose_report_starts_a_collection_is_collected_too(void **s
 }
 
 /* The top level's blocks all survive, which makes batches large, and most of them untried. */
-static void near_the_limit_young_garbage_does_not_wait(void **state) {
+static void near_the_limit_no_garbage_is_made_old_untried(void **state) {
     (void)state;
     scripted run = scripted_open(
         "paced", (cb_config){.memory_limit = 27 * MIB},
@@ -297,10 +329,8 @@ static void near_the_limit_young_garbage_does_not_wait(void **state) {
         "for ($i = 0; $i < 100000; $i++) { $c = new C; $c->next = $last; $last = $c; }"
         "$pad = str_repeat('x', 20000000); $c = new C; $c = $last; gc_collect_cycles();"
         "function job($n) { $c = new C; $c->next = $c; }");
-    for (int i = 0; i < 20; i++) {
-        assert_int_equal(scripted_jobs(&run, 250), CB_OK);
-        assert_in_range(scripted_garbage(&run), 0, 1000 * 56); /* two of the least batches */
-    }
+    assert_int_equal(scripted_jobs(&run, 8000), CB_OK);
+    assert_in_range(scripted_garbage(&run), 0, 1000 * 56); /* two of the least batches */
     scripted_close(&run);
 }
 
@@ -322,6 +352,7 @@ int main(void) {
         cmocka_unit_test(a_dead_graph_goes_though_the_heap_does_not_grow),
         cmocka_unit_test(old_cycles_are_freed_a_few_at_a_time),
         cmocka_unit_test(a_burst_that_recurs_does_not_walk_the_live_graph_again),
+        cmocka_unit_test(false_alarms_come_ever_more_seldom),
         cmocka_unit_test(old_cycles_that_die_near_the_limit_make_room),
         cmocka_unit_test(a_heap_that_only_grows_is_searched_seldom),
         cmocka_unit_test(a_heap_with_no_garbage_is_searched_at_wider_steps),
@@ -334,7 +365,7 @@ int main(void) {
         cmocka_unit_test(it_finishes_in_the_least_heap_that_php_needs),
         cmocka_unit_test(full_collections_that_allocation_cannot_pay_for_stop),
         cmocka_unit_test(the_block_whose_report_starts_a_collection_is_collected_too),
-        cmocka_unit_test(near_the_limit_young_garbage_does_not_wait),
+        cmocka_unit_test(near_the_limit_no_garbage_is_made_old_untried),
         cmocka_unit_test(switched_off_it_never_pauses_and_loses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -79,10 +79,12 @@ typedef struct paced_schedule {
     uint64_t reprieve;   /* probes have put the next search off until this mark */
     uint64_t freed;      /* bytes, by the search that is under way */
     uint64_t expected_work;
-    uint64_t debt;       /* bytes of allocation that full collections still owe */
-    uint64_t last_bytes; /* the heap's size at the last pause */
-    bool has_held_block; /* the last full collection could not judge the block being reported */
-    size_t patience;     /* a batch is this many times its least size */
+    uint64_t debt;         /* bytes of allocation that full collections still owe */
+    uint64_t last_bytes;   /* the heap's size at the last pause */
+    uint64_t least_losses; /* of holders, that start a search or a full collection */
+    bool is_alarmed;       /* such losses started the latest one */
+    bool has_held_block;   /* the last full collection could not judge the block being reported */
+    size_t patience;       /* a batch is this many times its least size */
     uint64_t batch_tried, batch_found;
     uint64_t untried;      /* so many more batches are made old without a trial */
     uint64_t last_untried; /* what that was after the last trial */

@@ -3,12 +3,29 @@
 
 #define LEAST_YOUNG_CAPACITY 1024
 #define LOOK_AHEAD 16
+#define HOLES_AT_ONCE 16
+
+/* The older blocks have usually all died, so their holes are passed over several at a time. */
+static size_t skip_first_holes(const paced_young *young) {
+    cb_block *const *items = young->entries.items;
+    size_t at = young->oldest;
+    for (; at + HOLES_AT_ONCE <= young->entries.count; at += HOLES_AT_ONCE) {
+        uintptr_t any = 0;
+        for (size_t i = 0; i < HOLES_AT_ONCE; i++) {
+            any |= (uintptr_t)items[at + i];
+        }
+        if (any) {
+            break;
+        }
+    }
+    return at;
+}
 
 static void close_young_holes(paced_young *young) {
     cb_block **items = young->entries.items;
     size_t kept = CB_FIRST_POSITION;
     size_t ripe_end = CB_FIRST_POSITION;
-    for (size_t at = young->oldest, end = young->entries.count; at < end; at++) {
+    for (size_t at = skip_first_holes(young), end = young->entries.count; at < end; at++) {
         if (CB_UNLIKELY(items[at])) {
             cb_set_bits(items[at], cb_position_bits(kept, CB_YOUNG_SHIFT));
             items[kept++] = items[at];
@@ -66,7 +83,7 @@ void paced_make_oldest_old(cb_gc *gc, size_t end, paced_mark mark) {
 }
 
 void paced_forget(cb_gc *gc, cb_block *block) {
-    if (block->info & CB_OLD) {
+    if (CB_UNLIKELY(block->info & CB_OLD)) {
         paced_remove_old(gc, paced_position_of(paced_of(gc), block));
     } else {
         paced_remove_young(gc, block);

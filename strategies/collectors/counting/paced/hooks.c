@@ -49,7 +49,8 @@ static void notice_sample(cb_gc *gc, const cb_block *block) {
 }
 
 CB_INLINE bool is_turn_due(cb_gc *gc) {
-    return gc->roots >= gc->threshold || host_bytes(gc) > schedule_of(gc)->mark;
+    return CB_UNLIKELY(gc->roots >= gc->threshold) ||
+           CB_UNLIKELY(host_bytes(gc) > schedule_of(gc)->mark);
 }
 
 /* The program may allocate before its next safe point, and there is almost no room for that. */
@@ -98,7 +99,7 @@ static bool possible_root(cb_gc *gc, cb_block *block) {
         return root_in_full_list(gc, block);
     }
     paced_add_young(gc, block);
-    if (CB_UNLIKELY(is_turn_due(gc) || paced_of(gc)->samples.used)) {
+    if (is_turn_due(gc) || CB_UNLIKELY(paced_of(gc)->samples.used)) {
         return after_root(gc, block);
     }
     return true;

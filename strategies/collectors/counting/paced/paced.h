@@ -134,8 +134,9 @@ CB_INLINE void paced_add_young(cb_gc *gc, cb_block *block) {
     if (CB_UNLIKELY(paced_is_young_full(gc))) {
         paced_make_young_room(gc);
     }
-    cb_set_bits(block, cb_position_bits(entries->count, CB_YOUNG_SHIFT));
-    entries->items[entries->count++] = block;
+    size_t position = entries->count++;
+    cb_set_bits(block, cb_position_bits(position, CB_YOUNG_SHIFT));
+    entries->items[position] = block;
     gc->roots++;
 }
 

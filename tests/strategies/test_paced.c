@@ -15,6 +15,12 @@
     "unset($p); function job($n) { global $hub; $hub = null;"                                      \
     "  for ($i = 0; $i < 100; $i++) { $young = new Part; $young->owner = $young; } }"
 
+/* A doubly linked chain, with each of its nodes in $graph. */
+#define LIVE_GRAPH(nodes, job)                                                                     \
+    "<?php class Node { public $next; public $previous; } $graph = [$last = new Node];"            \
+    "for ($i = 1; $i < " nodes "; $i++) { $node = new Node; $node->previous = $last;"              \
+    "  $last->next = $node; $graph[] = $last = $node; }" job
+
 #define FAT_CYCLES(members)                                                                        \
     "<?php class Fat { public $self; public $data; " members " } $recent = [];"                    \
     "function job($n) { global $recent; $fat = new Fat; $fat->self = $fat;"                        \
@@ -78,11 +84,10 @@ static void a_burst_that_recurs_does_not_walk_the_live_graph_again(void **state)
         config.memory_limit = limits[i];
         scripted run = scripted_open(
             "paced", config,
-            "<?php class Node { public $next; public $previous; } $graph = [$last = new Node];"
-            "for ($i = 1; $i < 40000; $i++) { $node = new Node; $node->previous = $last;"
-            "  $last->next = $node; $graph[] = $last = $node; }"
-            "function job($n) { global $graph; $node = $graph[$n * 7919 % 40000]; $rows = [];"
-            "  for ($i = 0; $i < 400; $i++) { $row = [str_repeat('x', 8000)]; $rows[] = $row; } }");
+            LIVE_GRAPH("40000",
+                       "function job($n) { global $graph; $node = $graph[$n * 7919 % 40000];"
+                       "  $rows = []; for ($i = 0; $i < 400; $i++) {"
+                       "    $row = [str_repeat('x', 8000)]; $rows[] = $row; } }"));
         assert_int_equal(scripted_jobs(&run, 20), CB_OK);
         uint64_t pauses_before = seen.count;
         assert_int_equal(scripted_jobs(&run, 100), CB_OK);
@@ -110,11 +115,9 @@ static void false_alarms_come_ever_more_seldom(void **state) {
                         .listener = {.pause_ended = count_if_full, .context = &seen}};
     scripted run = scripted_open(
         "paced", config,
-        "<?php class Node { public $next; public $previous; } $graph = [$last = new Node];"
-        "for ($i = 1; $i < 100000; $i++) { $node = new Node; $node->previous = $last;"
-        "  $last->next = $node; $graph[] = $last = $node; }"
-        "function job($n) { global $graph; $node = $graph[$n]; $rows = [];"
-        "  for ($i = 0; $i < 20000; $i++) { $row = [$i]; $rows[] = $row; } }");
+        LIVE_GRAPH("100000",
+                   "function job($n) { global $graph; $node = $graph[$n]; $rows = [];"
+                   "  for ($i = 0; $i < 20000; $i++) { $row = [$i]; $rows[] = $row; } }"));
     seen.gc = &cb_core_of(run.heap)->gc;
     assert_int_equal(scripted_jobs(&run, 60), CB_OK);
     assert_in_range(seen.count, 1, 10);

@@ -3,6 +3,7 @@
  * run walked. Each walk of a large live graph is then paid for by as many new roots, so the work
  * for each root stays bounded. php-src#25243 proposes this, with a share of an eighth.
  */
+#include "collectors/amounts.h"
 #include "collectors/counting/growing_buffer.h"
 
 enum { LIVE_SHARE };
@@ -19,17 +20,15 @@ static void run(cb_gc *gc, cb_run *result) {
     cb_buffer_dispose(gc, &trial, result);
 }
 
-static size_t larger(size_t one, size_t other) { return one > other ? one : other; }
-
 static void after_runs(cb_gc *gc, cb_cause cause, uint64_t found) {
     (void)found;
     scaled *self = CB_STATE(scaled, gc);
     cb_buffer_root_temporaries(gc);
     if (cause == CB_FULL) {
         size_t room =
-            larger(gc->root_buffer, (size_t)((double)self->live * gc->options[LIVE_SHARE]));
+            cb_max(gc->root_buffer, (size_t)((double)self->live * gc->options[LIVE_SHARE]));
         /* Roots that the run left, as destructors may, must not start the next run at once. */
-        cb_buffer_set_threshold(gc, CB_FIRST_POSITION + larger(room, 2 * gc->roots),
+        cb_buffer_set_threshold(gc, CB_FIRST_POSITION + cb_max(room, 2 * gc->roots),
                                 "it follows the live blocks that the run walked");
     }
     self->live = 0;

@@ -2,6 +2,7 @@
  * What is done once around every tracing collector: allocation's slow paths, the choice to collect
  * at a safe point, pauses, runs and their events. See heap.h.
  */
+#include "collectors/amounts.h"
 #include "collectors/tracing/host.h"
 
 #include <stdio.h>
@@ -14,14 +15,10 @@
 /* One part in this many of the free bytes is left for destructors to use. */
 #define DESTRUCTORS_SHARE 8
 
-static uint64_t smaller(uint64_t one, uint64_t other) { return one < other ? one : other; }
-
-static uint64_t room_below(uint64_t bound, uint64_t bytes) { return bound - smaller(bytes, bound); }
-
 void cb_traced_update_poll(cb_traced *heap) {
-    heap->poll = room_below(heap->ceiling, MOST_BLOCKS_PER_OPERATION * heap->largest);
+    heap->poll = cb_excess(heap->ceiling, MOST_BLOCKS_PER_OPERATION * heap->largest);
     if (heap->gc->is_enabled) {
-        heap->poll = smaller(heap->poll, heap->trigger);
+        heap->poll = cb_min(heap->poll, heap->trigger);
     }
 }
 
@@ -36,7 +33,7 @@ void cb_traced_expect(cb_traced *heap, size_t size) {
 static void set_ceiling(cb_traced *heap) {
     heap->ceiling = heap->limit;
     if (heap->has_destructors) {
-        heap->ceiling -= room_below(heap->limit, heap->bytes) / DESTRUCTORS_SHARE;
+        heap->ceiling -= cb_excess(heap->limit, heap->bytes) / DESTRUCTORS_SHARE;
     }
 }
 
@@ -46,13 +43,13 @@ void cb_traced_set_limit(cb_traced *heap, uint64_t limit) {
     cb_traced_update_poll(heap);
 }
 
-uint64_t cb_traced_room(const cb_traced *heap) { return room_below(heap->ceiling, heap->bytes); }
+uint64_t cb_traced_room(const cb_traced *heap) { return cb_excess(heap->ceiling, heap->bytes); }
 
 uint64_t cb_traced_growth(const cb_traced *heap) {
     uint64_t live = heap->bytes - heap->finalizing;
     double growth = (heap->gc->options[CB_HEAP_FACTOR] - 1) * (double)live;
     double least = heap->gc->options[CB_LEAST_GROWTH];
-    return smaller((uint64_t)(growth > least ? growth : least), cb_traced_room(heap));
+    return cb_min((uint64_t)(growth > least ? growth : least), cb_traced_room(heap));
 }
 
 void cb_traced_note_real_bytes(cb_traced *heap) {
@@ -104,7 +101,7 @@ static _Noreturn void refuse(cb_traced *heap, size_t size) {
 }
 
 void cb_traced_charge(cb_traced *heap, size_t size, size_t factor) {
-    if (size * factor > room_below(heap->limit, heap->bytes)) {
+    if (size * factor > cb_excess(heap->limit, heap->bytes)) {
         refuse(heap, size);
     }
     heap->bytes += size * factor;
@@ -182,7 +179,7 @@ uint64_t cb_traced_collect(cb_traced *heap) {
 
 static bool is_nearly_full(const cb_traced *heap) {
     uint64_t least_free = host_limit(heap) / LEAST_FREE_SHARE;
-    return room_below(heap->limit, heap->bytes) < least_free && !heap->weak.is_finalizing;
+    return cb_excess(heap->limit, heap->bytes) < least_free && !heap->weak.is_finalizing;
 }
 
 void cb_traced_safe_point(cb_traced *heap, uint64_t need) {

@@ -12,8 +12,8 @@
 uint64_t paced_emergency_mark(cb_gc *gc) {
     const paced_schedule *self = schedule_of(gc);
     uint64_t mark = self->base + exact_room(gc) - exact_room(gc) / (paced_is_building(gc) ? 4 : 2);
-    uint64_t arrears = excess(self->debt, host_limit(gc) / MOST_DEBT);
-    return arrears ? most(mark, self->last_bytes + arrears) : mark;
+    uint64_t arrears = cb_excess(self->debt, host_limit(gc) / MOST_DEBT);
+    return arrears ? cb_max(mark, self->last_bytes + arrears) : mark;
 }
 
 static bool is_short_of_room(cb_gc *gc) {
@@ -22,7 +22,7 @@ static bool is_short_of_room(cb_gc *gc) {
 
 void paced_pay_debt(cb_gc *gc) {
     paced_schedule *self = schedule_of(gc);
-    self->debt = excess(self->debt, excess(host_bytes(gc), self->last_bytes));
+    self->debt = cb_excess(self->debt, cb_excess(host_bytes(gc), self->last_bytes));
     self->last_bytes = host_bytes(gc);
 }
 
@@ -31,8 +31,8 @@ void paced_pay_debt(cb_gc *gc) {
  * that is as many as would start PHP's collector, less a quarter for those that the samples miss.
  */
 static bool is_mass_release(cb_gc *gc) {
-    uint64_t losses = schedule_of(gc)->old_losses + excess(gc->roots, 2 * paced_batch_size(gc));
-    uint64_t few = most(gc->root_buffer - gc->root_buffer / 4, schedule_of(gc)->least_losses);
+    uint64_t losses = schedule_of(gc)->old_losses + cb_excess(gc->roots, 2 * paced_batch_size(gc));
+    uint64_t few = cb_max(gc->root_buffer - gc->root_buffer / 4, schedule_of(gc)->least_losses);
     return losses >= (is_limit_near(gc) ? few : paced_many_losses(gc));
 }
 
@@ -58,9 +58,9 @@ uint64_t paced_collect_everything(cb_gc *gc, cb_cause cause) {
     uint64_t work = 0;
     uint64_t found = paced_try_everything(gc, &work);
     self->debt += is_charged ? work / WORK_PER_BYTE : 0;
-    paced_after_search(gc, excess(self->start, host_bytes(gc)), work);
+    paced_after_search(gc, cb_excess(self->start, host_bytes(gc)), work);
     if (self->is_alarmed && self->fruitless) {
-        self->base = most(self->base, base);
+        self->base = cb_max(self->base, base);
     }
     paced_begin_batch(gc);
     return found;

@@ -15,7 +15,7 @@ static void run(cb_gc *gc, cb_run *result) {
 }
 
 static void set_mark(cb_gc *gc) {
-    schedule_of(gc)->mark = least(paced_slice_mark(gc), paced_emergency_mark(gc));
+    schedule_of(gc)->mark = cb_min(paced_slice_mark(gc), paced_emergency_mark(gc));
 }
 
 static void offer_temporary(void *gc, cb_block *block) { host_offer_root(gc, block); }

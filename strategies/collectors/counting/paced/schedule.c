@@ -22,7 +22,7 @@ static bool is_searching(cb_gc *gc) { return paced_of(gc)->search.phase != PACED
 /* Young batches. A block waits for one whole batch, during which most die by counting alone. */
 
 size_t paced_batch_size(cb_gc *gc) {
-    return most(1, gc->root_buffer / ROOTS_PER_YOUNG) * schedule_of(gc)->patience;
+    return cb_max(1, gc->root_buffer / ROOTS_PER_YOUNG) * schedule_of(gc)->patience;
 }
 
 static bool is_young_due(cb_gc *gc) {
@@ -35,9 +35,9 @@ static bool is_young_due(cb_gc *gc) {
  */
 static void adapt_to_yield(paced_schedule *self) {
     bool is_poor = self->batch_found * POOR_YIELD < self->batch_tried;
-    uint64_t more = most(FEWEST_UNTRIED, least(2 * self->last_untried + 1, MOST_UNTRIED));
+    uint64_t more = cb_max(FEWEST_UNTRIED, cb_min(2 * self->last_untried + 1, MOST_UNTRIED));
     self->last_untried = self->untried = is_poor && self->patience == MOST_PATIENCE ? more : 0;
-    self->patience = is_poor ? least(2 * self->patience, MOST_PATIENCE) : 1;
+    self->patience = is_poor ? cb_min(2 * self->patience, MOST_PATIENCE) : 1;
 }
 
 void paced_begin_batch(cb_gc *gc) {
@@ -55,8 +55,8 @@ void paced_begin_batch(cb_gc *gc) {
     paced_of(gc)->young.ripe_end = paced_of(gc)->young.entries.count;
     gc->threshold = gc->roots + batch;
     uint64_t bytes = batch * BYTES_PER_YOUNG;
-    bytes = least(bytes, most(bytes / self->patience, host_bytes(gc) / 8));
-    self->young_mark = host_bytes(gc) + least(bytes, room(gc) / 8);
+    bytes = cb_min(bytes, cb_max(bytes / self->patience, host_bytes(gc) / 8));
+    self->young_mark = host_bytes(gc) + cb_min(bytes, room(gc) / 8);
 }
 
 static uint64_t young_slice(cb_gc *gc) {
@@ -69,8 +69,8 @@ static uint64_t young_slice(cb_gc *gc) {
         self->untried = 1; /* a sample was dead, so the next batch is tried */
     }
     self->batch_found += found;
-    self->tried += excess(roots, gc->roots);
-    self->young_freed += excess(bytes, host_bytes(gc));
+    self->tried += cb_excess(roots, gc->roots);
+    self->young_freed += cb_excess(bytes, host_bytes(gc));
     gc->threshold = 0; /* the batch stays due until it is over */
     if (young->oldest == young->ripe_end) {
         paced_begin_batch(gc);
@@ -82,7 +82,7 @@ static uint64_t young_slice(cb_gc *gc) {
 
 static uint64_t allowance(cb_gc *gc) {
     uint64_t share = (uint64_t)((double)schedule_of(gc)->base * gc->options[PACED_GROWTH]);
-    return most(share, (uint64_t)gc->root_buffer * BYTES_PER_ROOT);
+    return cb_max(share, (uint64_t)gc->root_buffer * BYTES_PER_ROOT);
 }
 
 /* The program has made no cyclic garbage for some time, so it is probably building its heap. */
@@ -98,17 +98,17 @@ bool paced_is_building(cb_gc *gc) {
  */
 static uint64_t search_mark(cb_gc *gc) {
     const paced_schedule *self = schedule_of(gc);
-    uint64_t roots = excess(self->tried + gc->roots, self->young_before);
-    bool has_roots = roots >= most(gc->root_buffer, gc->old_roots / 8);
+    uint64_t roots = cb_excess(self->tried + gc->roots, self->young_before);
+    bool has_roots = roots >= cb_max(gc->root_buffer, gc->old_roots / 8);
     uint64_t doublings =
-        has_roots ? paced_is_building(gc) : excess(self->fruitless, self->was_fruitful);
+        has_roots ? paced_is_building(gc) : cb_excess(self->fruitless, self->was_fruitful);
     uint64_t growth = allowance(gc) << doublings;
-    return self->base + least(most(growth, excess(self->reprieve, self->base)),
-                              room(gc) / (paced_is_building(gc) ? 2 : 4));
+    return self->base + cb_min(cb_max(growth, cb_excess(self->reprieve, self->base)),
+                               room(gc) / (paced_is_building(gc) ? 2 : 4));
 }
 
 uint64_t paced_many_losses(cb_gc *gc) {
-    return most(most(gc->root_buffer, gc->old_roots / 4), schedule_of(gc)->least_losses);
+    return cb_max(cb_max(gc->root_buffer, gc->old_roots / 4), schedule_of(gc)->least_losses);
 }
 
 /* The samples say that many old blocks have lost a holder. */
@@ -123,7 +123,7 @@ static void adapt_to_alarm(paced_schedule *self, uint64_t work) {
     if (!self->fruitless) {
         self->least_losses = 0;
     } else if (self->is_alarmed) {
-        self->least_losses = most(2 * self->least_losses, work / WORK_PER_LOSS);
+        self->least_losses = cb_max(2 * self->least_losses, work / WORK_PER_LOSS);
     }
 }
 
@@ -131,8 +131,8 @@ static void adapt_to_alarm(paced_schedule *self, uint64_t work) {
 static bool is_overdue(cb_gc *gc) {
     const paced_schedule *self = schedule_of(gc);
     return paced_samples_agree(gc) ||
-           excess(gc->old_roots, self->old_before) > 2 * (self->old_before + gc->root_buffer) ||
-           self->young_freed >> self->fruitless > CHURN * most(host_bytes(gc), allowance(gc));
+           cb_excess(gc->old_roots, self->old_before) > 2 * (self->old_before + gc->root_buffer) ||
+           self->young_freed >> self->fruitless > CHURN * cb_max(host_bytes(gc), allowance(gc));
 }
 
 static bool is_search_due(cb_gc *gc) {
@@ -151,17 +151,17 @@ static bool is_slice_due(cb_gc *gc) {
  */
 static bool may_probe(cb_gc *gc) {
     const paced_schedule *self = schedule_of(gc);
-    uint64_t growth = excess(host_bytes(gc), self->base);
-    uint64_t promoted = excess(gc->old_roots, self->old_before);
-    return self->fruitless && !is_overdue(gc) && growth < least(self->base, room(gc) / 4) &&
+    uint64_t growth = cb_excess(host_bytes(gc), self->base);
+    uint64_t promoted = cb_excess(gc->old_roots, self->old_before);
+    return self->fruitless && !is_overdue(gc) && growth < cb_min(self->base, room(gc) / 4) &&
            2 * (double)promoted * (double)self->base >= (double)growth * (double)self->old_before;
 }
 
 static void begin_search(cb_gc *gc) {
     paced_schedule *self = schedule_of(gc);
     const paced *state = paced_of(gc);
-    uint64_t headroom = least(allowance(gc), room(gc) / 4) / HEADROOM;
-    self->expected_work = most(state->search.work, WORK_PER_OLD_BLOCK * gc->old_roots);
+    uint64_t headroom = cb_min(allowance(gc), room(gc) / 4) / HEADROOM;
+    self->expected_work = cb_max(state->search.work, WORK_PER_OLD_BLOCK * gc->old_roots);
     self->is_alarmed = paced_samples_agree(gc);
     self->spacing = self->is_alarmed ? 0 : headroom / (1 + self->expected_work / state->slice);
     self->slice_mark = self->start = host_bytes(gc);
@@ -173,14 +173,15 @@ static void begin_search(cb_gc *gc) {
  * burst of temporary data starts one search, and not one each time that it recurs. */
 void paced_after_search(cb_gc *gc, uint64_t freed, uint64_t work) {
     paced_schedule *self = schedule_of(gc);
-    bool is_fruitless = freed * POOR_YIELD < least(allowance(gc), room(gc) / 4);
-    self->fruitless = is_fruitless ? (unsigned)least(self->fruitless + 1, MOST_BACKING_OFF) : 0;
+    bool is_fruitless = freed * POOR_YIELD < cb_min(allowance(gc), room(gc) / 4);
+    self->fruitless = is_fruitless ? (unsigned)cb_min(self->fruitless + 1, MOST_BACKING_OFF) : 0;
     self->was_fruitful |= !is_fruitless;
     adapt_to_alarm(self, work);
-    self->barren = freed || self->young_freed ? 0 : (unsigned)least(self->barren + 1, BARREN);
-    self->base = most(excess(self->start, freed), self->base - self->base / BASE_DECAY);
+    self->barren = freed || self->young_freed ? 0 : (unsigned)cb_min(self->barren + 1, BARREN);
+    self->base = cb_max(cb_excess(self->start, freed), self->base - self->base / BASE_DECAY);
     if (!is_fruitless && paced_of(gc)->search.largest_component < paced_of(gc)->slice) {
-        self->untried = least(self->untried, FEWEST_UNTRIED); /* young trials might find the like */
+        self->untried =
+            cb_min(self->untried, FEWEST_UNTRIED); /* young trials might find the like */
     }
     self->reprieve = self->tried = self->young_freed = 0;
     self->old_before = gc->old_roots;
@@ -195,9 +196,9 @@ static uint64_t search_slice(cb_gc *gc) {
     uint64_t bytes = host_bytes(gc);
     uint64_t work = paced_of(gc)->search.work;
     uint64_t found = paced_advance_search(gc);
-    uint64_t freed = excess(bytes, host_bytes(gc));
+    uint64_t freed = cb_excess(bytes, host_bytes(gc));
     self->freed += freed;
-    self->young_mark = excess(self->young_mark, freed);
+    self->young_mark = cb_excess(self->young_mark, freed);
     self->slice_mark += self->spacing * (paced_of(gc)->search.work - work) / paced_of(gc)->slice;
     if (paced_of(gc)->search.was_postponed) {
         self->reprieve = self->start + allowance(gc) / 2;
@@ -215,7 +216,7 @@ static uint64_t take_step(cb_gc *gc, uint64_t (*step)(cb_gc *gc)) {
     paced_schedule *self = schedule_of(gc);
     uint64_t bytes = host_bytes(gc);
     uint64_t found = step(gc);
-    self->slice_mark = excess(self->slice_mark, excess(bytes, host_bytes(gc)));
+    self->slice_mark = cb_excess(self->slice_mark, cb_excess(bytes, host_bytes(gc)));
     return found;
 }
 
@@ -239,7 +240,7 @@ uint64_t paced_slice_mark(cb_gc *gc) {
         return 0;
     }
     if (is_searching(gc)) {
-        return least(self->young_mark, self->slice_mark);
+        return cb_min(self->young_mark, self->slice_mark);
     }
-    return gc->old_roots ? least(self->young_mark, search_mark(gc)) : self->young_mark;
+    return gc->old_roots ? cb_min(self->young_mark, search_mark(gc)) : self->young_mark;
 }

@@ -8,23 +8,22 @@
 #ifndef CYCLEBENCH_PACED_SCHEDULE_H
 #define CYCLEBENCH_PACED_SCHEDULE_H
 
+#include "collectors/amounts.h"
 #include "collectors/counting/paced/paced.h"
 
 #define PACED_LEAST_ROOM 64 /* one part in so many of the heap */
 
 enum { PACED_GROWTH }; /* the collector's options */
 
-CB_INLINE uint64_t least(uint64_t one, uint64_t other) { return one < other ? one : other; }
-CB_INLINE uint64_t most(uint64_t one, uint64_t other) { return one > other ? one : other; }
-CB_INLINE uint64_t excess(uint64_t one, uint64_t other) { return one - least(one, other); }
-
 CB_INLINE paced_schedule *schedule_of(cb_gc *gc) { return &paced_of(gc)->schedule; }
 
-CB_INLINE uint64_t exact_room(cb_gc *gc) { return excess(host_limit(gc), schedule_of(gc)->base); }
+CB_INLINE uint64_t exact_room(cb_gc *gc) {
+    return cb_excess(host_limit(gc), schedule_of(gc)->base);
+}
 
 /* It is never taken as nil, or a heap at its limit would be searched at every step. */
 CB_INLINE uint64_t room(cb_gc *gc) {
-    return most(exact_room(gc), schedule_of(gc)->base / PACED_LEAST_ROOM);
+    return cb_max(exact_room(gc), schedule_of(gc)->base / PACED_LEAST_ROOM);
 }
 
 CB_INLINE bool is_limit_near(cb_gc *gc) { return room(gc) <= schedule_of(gc)->base / 8; }
